@@ -1,0 +1,5 @@
+"""The error that the user, not the programmer, can put right."""
+
+
+class MsoinnError(ValueError):
+    """Bad input or settings. The message names the cause and is shown without a traceback."""
