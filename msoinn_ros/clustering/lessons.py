@@ -1,0 +1,39 @@
+"""Lessons: which nodes a run of inputs leaves protected, and in which cluster."""
+
+import numpy as np
+
+from msoinn_ros.clustering.graph import IN_LESSON, NONE, UNTAUGHT, Graph
+
+STRAY = -1
+
+
+def begin_lesson(graph: Graph, clusters: np.ndarray) -> np.ndarray:
+    """Open the given taught clusters to the coming inputs. Returns the ids of their nodes."""
+    nodes = graph.used_nodes()
+    members = np.isin(nodes["owner"], clusters)
+    nodes["owner"][members] = IN_LESSON
+    graph.counters["teaching"] = True
+    return nodes["id"][members]
+
+
+def end_lesson(
+    graph: Graph, members: np.ndarray, rows: np.ndarray, winners: np.ndarray
+) -> np.ndarray:
+    """Make one taught cluster of `members` and the nodes that took more than one of the rows.
+
+    Returns `winners` with STRAY for each row whose node stays untaught.
+    """
+    ids, wins = np.unique(winners, return_counts=True)
+    taught = np.union1d(members, ids[wins > 1])
+    if not np.isin(winners, taught).any():
+        central = np.linalg.norm(rows - np.median(rows, axis=0), axis=1).argmin()
+        taught = np.union1d(taught, winners[central])
+
+    nodes = graph.used_nodes()
+    owners = nodes["owner"]
+    owners[owners == IN_LESSON] = UNTAUGHT
+    owners[np.searchsorted(nodes["id"], taught)] = taught[0]
+    edges = graph.edges[: graph.counters["edges"][0]]
+    edges["a"][owners[edges["a"]] != owners[edges["b"]]] = NONE
+    graph.counters[["teaching", "indexed", "labelled"]] = (False, False, False)
+    return np.where(np.isin(winners, taught), winners, STRAY)

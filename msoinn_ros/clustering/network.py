@@ -1,0 +1,292 @@
+"""The public face of M-SOINN."""
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from msoinn_ros.clustering import state as stored
+from msoinn_ros.clustering.clusters import UNKNOWN, label_clusters, predict_rows, rank_clusters
+from msoinn_ros.clustering.graph import COUNTERS, EDGE, NODE, UNTAUGHT, Graph, build_graph, rebuilt
+from msoinn_ros.clustering.inputs import checked_pattern, checked_rows
+from msoinn_ros.clustering.jit import compile_for
+from msoinn_ros.clustering.learning import learn_rows
+from msoinn_ros.clustering.lessons import begin_lesson, end_lesson
+from msoinn_ros.clustering.settings import SETTINGS, checked_number, checked_positive, make_settings
+from msoinn_ros.errors import MsoinnError
+
+_FLOAT64 = np.dtype(np.float64)
+_UNREAD_WINNER = np.empty(1, np.int64)
+
+
+class MSoinn:
+    """An incremental clusterer that can run for months, and that can be taught.
+
+    Nodes stand for the inputs near them, and edges tie nodes into clusters. A cluster's id is
+    the id of its oldest node. The first input fixes the dimension. Use a network from one
+    thread at a time.
+
+    Args:
+        tau: The similarity threshold per axis: a node stands for inputs within tau * sqrt(dim).
+        cleanup_interval: Inputs between clean-ups (the paper's lambda).
+        min_signals: A cluster that has won fewer inputs is noise.
+        patience: Inputs without a win after which noise is removed.
+        max_nodes: The most untaught nodes that a clean-up leaves. Taught nodes have no limit.
+    """
+
+    def __init__(
+        self,
+        tau: float,
+        *,
+        cleanup_interval: int = 100,
+        max_edge_age: int = 1000,
+        min_signals: int = 5,
+        patience: int = 500,
+        max_nodes: int = 20_000,
+    ) -> None:
+        settings = make_settings(
+            lifelong=True,
+            tau=tau,
+            cleanup_interval=cleanup_interval,
+            max_edge_age=max_edge_age,
+            min_signals=min_signals,
+            patience=patience,
+            max_nodes=max_nodes,
+        )
+        self._graph = _empty_graph(settings)
+
+    @classmethod
+    def paper(
+        cls,
+        tau: float | None = None,
+        phi: float | None = None,
+        psi: float = 1.0,
+        cleanup_interval: int = 100,
+        max_edge_age: int = 50,
+        c1: float = 0.1,
+        c2: float = 0.01,
+        connect_new_nodes: bool = True,
+        remove_longest_edge: bool = True,
+        remove_sparsest_node: bool = True,
+        insert_nodes: bool = True,
+        prune: bool = True,
+        join_clusters: bool = True,
+    ) -> "MSoinn":
+        """The algorithm as printed.
+
+        `tau=None` selects the dynamic threshold, and `phi=None` the relative join with `psi`.
+        `cleanup_interval` is lambda and `max_edge_age` is age_dead. The switches are, in order,
+        steps 6c, 8b, 8c, 8d, 8e and 8f.
+        """
+        settings = make_settings(
+            lifelong=False,
+            tau=0 if tau is None else checked_positive("tau", tau),
+            phi=0 if phi is None else checked_positive("phi", phi),
+            psi=psi,
+            cleanup_interval=cleanup_interval,
+            max_edge_age=max_edge_age,
+            c1=c1,
+            c2=c2,
+            connect_new_nodes=connect_new_nodes,
+            remove_longest_edge=remove_longest_edge,
+            remove_sparsest_node=remove_sparsest_node,
+            insert_nodes=insert_nodes,
+            prune=prune,
+            join_clusters=join_clusters,
+        )
+        return cls._around(_empty_graph(settings))
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, np.ndarray]) -> "MSoinn":
+        """The network whose `state()` this was. A damaged state raises MsoinnError."""
+        return cls._around(stored.from_state(state))
+
+    @classmethod
+    def _around(cls, graph: Graph) -> "MSoinn":
+        network = cls.__new__(cls)
+        network._graph = graph
+        return network
+
+    def state(self) -> dict[str, np.ndarray]:
+        """All settings and all that was learnt, as arrays for `np.savez`."""
+        return stored.to_state(self._graph)
+
+    def copy(self) -> "MSoinn":
+        return self._around(Graph(*(array.copy() for array in self._graph)))
+
+    def learn_one(self, x: ArrayLike) -> None:
+        """Learn one (dim,) pattern."""
+        graph = self._graph
+        ready = (
+            type(x) is np.ndarray
+            and x.dtype is _FLOAT64
+            and x.strides == (8,)
+            and len(x) == graph.patterns.shape[1] > 0
+        )
+        if not (ready and _kernels().learn_rows(graph, x, _UNREAD_WINNER)):
+            self._learn(checked_pattern(x, self._dim)[np.newaxis])
+
+    def partial_fit(self, X: ArrayLike) -> "MSoinn":
+        """Learn the (n, dim) rows in order. If one is invalid, none is learnt."""
+        self.winners(X)
+        return self
+
+    def winners(self, X: ArrayLike) -> np.ndarray:
+        """Learn like `partial_fit`, and return per row the id of the node that won or was made."""
+        return self._learn(checked_rows(X, self._dim))
+
+    def teach(self, X: ArrayLike, clusters: Sequence[int] = ()) -> np.ndarray:
+        """Learn the rows as views of one thing, and protect the nodes that stand for it.
+
+        The thing is the taught `clusters`, which become one, or a new cluster if there are none.
+        Returns per row the id of its taught node, or -1 for a stray row.
+        """
+        if not self._graph.settings["lifelong"][0]:
+            raise MsoinnError("The paper's algorithm has no lessons: use MSoinn(tau=...)")
+        rows = checked_rows(X, self._dim)
+        if len(rows) == 0:
+            raise MsoinnError("A lesson needs at least one pattern")
+        for cluster in clusters:
+            if not self.taught[self._members(cluster)].all():
+                raise MsoinnError(f"Cluster {cluster} was never taught")
+        members = begin_lesson(self._graph, np.array(list(clusters), np.int64))
+        winners = self._learn(rows)
+        return end_lesson(self._graph, members, rows, winners)
+
+    def predict_one(self, x: ArrayLike) -> int:
+        """The cluster of the nearest node, or -1 if `x` is beyond that node's threshold."""
+        return int(self._predict(checked_pattern(x, self._dim), 1)[0])
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """`predict_one` for each of the (n, dim) rows."""
+        rows = checked_rows(X, self._dim)
+        return self._predict(rows.ravel(), len(rows))
+
+    def nearest_clusters(
+        self, x: ArrayLike, count: int, taught_only: bool = False
+    ) -> list[tuple[int, float]]:
+        """Up to `count` clusters, nearest first, each with the distance to its nearest node."""
+        pattern = checked_pattern(x, self._dim)
+        count = min(int(checked_number("count", count, whole=True)), len(self))
+        if count == 0:
+            return []
+        clusters, gaps = np.empty(count, np.int64), np.empty(count)
+        found = _kernels().rank_clusters(self._graph, pattern, bool(taught_only), clusters, gaps)
+        return list(zip(clusters[:found].tolist(), gaps[:found].tolist(), strict=True))
+
+    def place(self, cluster: int, pattern: ArrayLike) -> None:
+        """Put every node of a cluster at `pattern`."""
+        self._graph.used_patterns()[self._members(cluster)] = checked_pattern(pattern, self._dim)
+        self._graph.counters["indexed"] = False
+
+    def remove(self, cluster: int) -> None:
+        """Drop a cluster with all its nodes."""
+        self._graph = rebuilt(self._graph, keep=~self._members(cluster))
+
+    def skip_ids(self, next_id: int) -> None:
+        """Give no new node an id below `next_id`."""
+        checked_number("next_id", next_id, whole=True)
+        self._graph.counters["next_id"] = max(self.next_id, next_id)
+
+    def __len__(self) -> int:
+        return int(self._graph.counters["nodes"][0])
+
+    @property
+    def next_id(self) -> int:
+        """The id that the next new node will get."""
+        return int(self._graph.counters["next_id"][0])
+
+    @property
+    def patterns(self) -> np.ndarray:
+        """(n, dim) node positions, oldest first. Like the arrays below, a read-only snapshot."""
+        return _snapshot(self._graph.used_patterns())
+
+    @property
+    def node_ids(self) -> np.ndarray:
+        """(n,) rising ids, which are never reused."""
+        return _snapshot(self._graph.used_nodes()["id"])
+
+    @property
+    def node_clusters(self) -> np.ndarray:
+        """(n,) cluster ids."""
+        loaded = _kernels.cache_info().currsize
+        (_kernels().label_clusters if loaded else label_clusters)(self._graph)
+        return _snapshot(self._graph.used_nodes()["cluster"])
+
+    @property
+    def signals(self) -> np.ndarray:
+        """(n,) how many inputs each node has won."""
+        return _snapshot(self._graph.used_nodes()["signals"])
+
+    @property
+    def taught(self) -> np.ndarray:
+        """(n,) whether a lesson has protected each node."""
+        return _snapshot(self._graph.used_nodes()["owner"] != UNTAUGHT)
+
+    @property
+    def edges(self) -> np.ndarray:
+        """(m, 2) node ids, the older first, sorted."""
+        return _snapshot(stored.sorted_edges(self._graph)[1])
+
+    @property
+    def _dim(self) -> int:
+        return self._graph.patterns.shape[1]
+
+    def _members(self, cluster: int) -> np.ndarray:
+        members = self.node_clusters == cluster
+        if not members.any():
+            raise MsoinnError(f"There is no cluster {cluster}")
+        return members
+
+    def _learn(self, rows: np.ndarray) -> np.ndarray:
+        if self._dim == 0:
+            self._graph = self._graph._replace(patterns=np.empty((0, rows.shape[1])))
+            self._graph = rebuilt(self._graph)
+        winners, done = np.empty(len(rows), np.int64), 0
+        while True:
+            done += _kernels().learn_rows(self._graph, rows[done:].ravel(), winners[done:])
+            if done == len(rows):
+                return winners
+            self._graph = rebuilt(self._graph)
+
+    def _predict(self, values: np.ndarray, count: int) -> np.ndarray:
+        clusters = np.full(count, UNKNOWN, np.int64)
+        if len(self):
+            _kernels().predict_rows(self._graph, values, clusters)
+        return clusters
+
+
+def warm_up() -> None:
+    """Compile or load all machine code now, so that no later call has to wait for it."""
+    _kernels()
+
+
+class _Kernels(NamedTuple):
+    learn_rows: Callable[..., Any]
+    predict_rows: Callable[..., Any]
+    rank_clusters: Callable[..., Any]
+    label_clusters: Callable[..., Any]
+
+
+@functools.cache
+def _kernels() -> _Kernels:
+    graph, floats, ids = _empty_graph(np.zeros(1, SETTINGS)), np.empty(1), np.empty(1, np.int64)
+    return _Kernels(
+        compile_for(learn_rows, graph, floats, ids),
+        compile_for(predict_rows, graph, floats, ids),
+        compile_for(rank_clusters, graph, floats, True, ids, floats),
+        compile_for(label_clusters, graph),
+    )
+
+
+def _empty_graph(settings: np.ndarray) -> Graph:
+    nodes, edges = np.zeros(0, NODE), np.zeros(0, EDGE)
+    return build_graph(settings, np.zeros(1, COUNTERS), nodes, edges, np.zeros((0, 0)))
+
+
+def _snapshot(array: np.ndarray) -> np.ndarray:
+    array = array.copy()
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,79 @@
+"""Exact searches for the nearest nodes, and the similarity threshold."""
+
+import math
+
+import numpy as np
+
+from msoinn_ros.clustering.graph import (
+    IN_LESSON,
+    NONE,
+    UNTAUGHT,
+    Graph,
+    first_edge,
+    follow,
+    node_count,
+)
+from msoinn_ros.clustering.jit import kernel
+from msoinn_ros.clustering.sketches import cutoff, distance, scan
+
+
+@kernel
+def nearest_two(
+    graph: Graph, pattern: np.ndarray, limit: float, other_than: int
+) -> tuple[int, float, int, float]:
+    """Step 4: the nearest node and its distance, then the second nearest and its distance.
+
+    Nodes beyond `limit`, in the cluster `other_than`, or taught as something other than the
+    lesson in progress do not count. A missing node is NONE, at an infinite distance.
+    """
+    first, first_gap, second, second_gap = NONE, math.inf, NONE, math.inf
+    teaching = graph.counters[0]["teaching"]
+    slack = scan(graph.sketches, node_count(graph), pattern)
+    bounds, highest = graph.sketches[-1], cutoff(limit, slack)
+    for row in range(node_count(graph)):
+        if bounds[row] > highest:
+            continue
+        node = graph.nodes[row]
+        if node["cluster"] == other_than:
+            continue
+        if teaching and node["owner"] != UNTAUGHT and node["owner"] != IN_LESSON:
+            continue
+        gap = distance(pattern, graph.patterns[row])
+        if gap > limit or gap >= second_gap:
+            continue
+        if gap < first_gap:
+            first, first_gap, second, second_gap = row, gap, first, first_gap
+        else:
+            second, second_gap = row, gap
+        highest = cutoff(min(limit, second_gap), slack)
+    return first, first_gap, second, second_gap
+
+
+@kernel
+def scaled(graph: Graph, per_axis: float) -> float:
+    """The distance that the parameter tau or phi stands for (steps 5 and 8f-iii)."""
+    return math.sqrt(per_axis * per_axis * graph.patterns.shape[1])
+
+
+@kernel
+def search_limit(graph: Graph) -> float:
+    """A distance that no node's threshold exceeds."""
+    tau = graph.settings[0]["tau"]
+    return scaled(graph, tau) if tau > 0 else math.inf
+
+
+@kernel
+def is_similar(graph: Graph, row: int, gap: float) -> bool:
+    """Step 5: whether a node that was found within `search_limit` has `gap` in its threshold."""
+    if row == NONE or graph.settings[0]["tau"] > 0:
+        return row != NONE
+    pattern, edge = graph.patterns[row], first_edge(graph, row)
+    if edge == NONE:  # the nearest node to its pattern is itself
+        return gap == 0 or (
+            node_count(graph) > 1 and gap <= nearest_two(graph, pattern, gap, NONE)[3]
+        )
+    while edge != NONE:
+        neighbour, edge = follow(graph, edge, row)
+        if gap <= distance(pattern, graph.patterns[neighbour]):
+            return True
+    return False
