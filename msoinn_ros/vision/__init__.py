@@ -1,0 +1,1 @@
+"""From a camera frame to the descriptor of the sign in it."""

@@ -1,0 +1,55 @@
+"""Frames in, sightings out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.vision.aligner import Aligner
+from msoinn_ros.vision.descriptors import open_descriptor
+from msoinn_ros.vision.finder import Finder
+from msoinn_ros.vision.inputs import ALIGNER_FILL
+from msoinn_ros.vision.region import Box, Region
+
+PICTURE_SIZE, PICTURE_FILL = 96, 0.8
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """One sign in one frame."""
+
+    vector: np.ndarray  # float32; of unit length unless the descriptor is "pixels"
+    picture: np.ndarray  # (96, 96, 3) BGR; `SignCamera(finder="none")` can describe it anew
+    box: Box
+
+
+class SignCamera:
+    """Finds the most prominent sign in each frame and describes it.
+
+    Args:
+        finder: "network", or "none" to take the whole frame as the sign.
+        descriptor: "network", "pixels" or the path of an ONNX model.
+    """
+
+    def __init__(self, finder: str = "network", descriptor: str = "network") -> None:
+        if finder not in ("network", "none"):
+            raise MsoinnError(f"finder must be network or none, not {finder!r}")
+        self._describe = open_descriptor(descriptor)
+        self._finder = Finder() if finder == "network" else None
+        self._align = Aligner() if finder == "none" and descriptor == "network" else None
+        self.identity = self._describe.identity
+
+    def see(self, stamp_ns: int, bgr: np.ndarray) -> Sighting | None:
+        """Return the sign in an (h, w, 3) uint8 frame, or None if there is none."""
+        region = self._finder.find(stamp_ns, bgr) if self._finder else self._whole(bgr)
+        if region is None:
+            return None
+        fill = PICTURE_FILL if self._finder or self._align else 1
+        picture = region.upright().cut(bgr, PICTURE_SIZE, fill)
+        return Sighting(self._describe(bgr, region), picture, region.box(bgr))
+
+    def _whole(self, frame: np.ndarray) -> Region:
+        if self._align is None:
+            return Region.whole(frame)
+        rough = self._align(frame, Region.whole(frame, ALIGNER_FILL * 1.1)).region
+        return self._align(frame, rough).region

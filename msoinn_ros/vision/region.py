@@ -1,0 +1,52 @@
+"""A tilted rectangle in a frame, and the upright picture of what it holds."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+Box = tuple[int, int, int, int]  # x, y, width, height in pixels
+
+
+@dataclass(frozen=True)
+class Region:
+    """The square from -1 to 1, carried into a frame by `axes` (2x2) and `centre` (x, y)."""
+
+    centre: np.ndarray
+    axes: np.ndarray
+
+    @classmethod
+    def whole(cls, frame: np.ndarray, fill: float = 1.0) -> "Region":
+        """The middle of a frame: the share `fill` of its width and height."""
+        size = np.array(frame.shape[1::-1], float)
+        return cls((size - 1) / 2, np.diag(size * fill / 2))
+
+    @property
+    def size(self) -> float:
+        """The side of a square of the same area, in pixels."""
+        (a, b), (c, d) = self.axes
+        return 2 * float(abs(a * d - b * c)) ** 0.5
+
+    def holds(self, point: np.ndarray) -> bool:
+        return bool(np.all(np.abs(point - self.centre) <= np.abs(self.axes).max(axis=1)))
+
+    def upright(self) -> "Region":
+        """The region without its tilt."""
+        return Region(self.centre, np.diag(np.linalg.norm(self.axes, axis=0)))
+
+    def box(self, frame: np.ndarray) -> Box:
+        """The upright box, within the frame."""
+        reach, limit = np.linalg.norm(self.axes, axis=1), frame.shape[1::-1]
+        x, y = np.clip(np.rint(self.centre + 0.5 - reach), 0, limit).astype(int).tolist()
+        right, bottom = np.clip(np.rint(self.centre + 0.5 + reach), 0, limit).astype(int).tolist()
+        return x, y, right - x, bottom - y
+
+    def cut(self, frame: np.ndarray, side: int, fill: float) -> np.ndarray:
+        """Return a (side, side, 3) picture of which the region spans the share `fill`."""
+        oversampling = min(max(round(self.size / (side * fill)), 1), 4)  # against aliasing
+        large = side * oversampling
+        linear = self.axes / (large * fill / 2)
+        to_frame = np.column_stack([linear, self.centre - linear.sum(axis=1) * (large - 1) / 2])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        picture = cv2.warpAffine(frame, to_frame, (large, large), None, flags, cv2.BORDER_REPLICATE)
+        return cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA)
