@@ -1,0 +1,28 @@
+"""What a learner tells the associator about each input."""
+
+from dataclasses import dataclass
+
+from msoinn_ros.stamps import JITTER, SECOND
+
+UNSEEN_LIMIT = SECOND - JITTER  # a showing that goes unseen for this long has ended
+
+
+@dataclass(frozen=True)
+class Radii:
+    """How to read one modality's distances."""
+
+    same: float  # this near, an input is the very thing that was taught
+    recall: float  # this near, it may cue what that thing is linked to
+    margin: float  # by how much it must be nearer than anything with another answer
+
+
+@dataclass(frozen=True)
+class Match:
+    """Where one input lies among a modality's clusters. Making it changed no network."""
+
+    modality: str
+    stamp: int
+    showing: int | None  # the stamp at which its showing or hold began; None if nothing is seen
+    nearest: tuple[tuple[int, float], ...]  # (cluster, distance), nearest first
+    radii: Radii
+    revision: int  # of the network that `nearest` refers to

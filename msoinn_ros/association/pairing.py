@@ -1,0 +1,163 @@
+"""Notice that two modalities were steady together, and say what should be learnt from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from msoinn_ros.association.links import Associations
+from msoinn_ros.association.matches import UNSEEN_LIMIT, Match
+from msoinn_ros.association.timeline import Timeline, typical_distances
+from msoinn_ros.stamps import JITTER, SECOND
+
+LONGEST_LESSON = 10 * SECOND
+MOST_SKEW = SECOND // 2
+
+
+@dataclass(frozen=True)
+class Part:
+    """One learner's share of a lesson."""
+
+    showing: int | None  # whose inputs to learn; None for every input in the window
+    clusters: tuple[int, ...] = ()  # the clusters that they extend; none for something new
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A window of time to learn from. `parts` holds the cue first, then the target."""
+
+    start: int
+    end: int
+    parts: Mapping[str, Part]
+    continues: bool = False  # it adds further views to a lesson that has been announced
+    replaces: bool = False  # the cue loses the partner that it had
+    rival: int | None = None  # a cue with another partner that is too close to tell apart
+
+
+@dataclass(frozen=True)
+class Rules:
+    teach_time: int
+    reteach_time: int
+    gathers_views: bool  # near cues with the same partner are views of one thing
+
+
+class Pairing:
+    """Watches one cue and one target modality. Each showing of the cue teaches at most once.
+
+    A lesson is proposed as soon as the two have been steady together for long enough. While they
+    stay so, each further second is proposed as its continuation.
+    """
+
+    def __init__(
+        self, cue: str, target: str, timelines: Mapping[str, Timeline], rules: Rules
+    ) -> None:
+        self.cue, self.target = cue, target
+        self._cue, self._target = timelines[cue], timelines[target]
+        self._rules = rules
+        self._lead = {cue: 0, target: 0}  # how far each was ahead of the other when it last spoke
+        self._spent: int | None = None
+        self._open: Lesson | None = None
+        self._closes = 0
+        self.hint = ""  # why nothing is being learnt, in words for the teacher
+
+    def notice(self, match: Match) -> None:
+        if match.modality in self._lead:
+            other = (self._target if match.modality == self.cue else self._cue).latest
+            self._lead[match.modality] = match.stamp - other.stamp if other else 0
+
+    def propose(
+        self, since: int, associations: Associations, revisions: Mapping[str, int]
+    ) -> Lesson | None:
+        """Return a new lesson if one is due. Nothing before `since` counts."""
+        cue, target = self._cue.latest, self._target.latest
+        if cue is None or target is None:
+            return self._wait(f"no input from {self.target if cue else self.cue}")
+        if cue.showing is None or target.showing is None:
+            return self._wait(f"nothing in view of {self.target if cue.showing else self.cue}")
+        if cue.showing == self._spent:
+            return self._wait("this showing is done; show the next sign")
+        if max(self._lead.values()) > MOST_SKEW:
+            return self._wait(self._describe_skew())
+        if any(match.revision != revisions.get(match.modality, 0) for match in (cue, target)):
+            return self._wait("a learner has not got the current memory yet")
+
+        end = min(cue.stamp, target.stamp)
+        start = max(cue.showing, target.showing, since, end - LONGEST_LESSON)
+        if not self._together(cue.showing, target.showing, start, end, self._rules.teach_time):
+            unsteady = self.cue if cue.showing > target.showing else self.target
+            return self._wait(f"waiting for {unsteady} to stay steady")
+
+        views = [m for m in self._cue.of(cue.showing, start, end) if m.revision == cue.revision]
+        known = tuple(c for c, far in target.nearest[:1] if far <= target.radii.same)
+        clusters, replaces, rival = self._place(views or [cue], known, associations)
+        needed = self._rules.reteach_time
+        if replaces and not self._together(cue.showing, target.showing, start, end, needed):
+            return self._wait(
+                f"{self.cue} {clusters[0]} is taught with another {self.target}; "
+                f"hold both for {needed / SECOND:g} s to replace it"
+            )
+        parts = {self.cue: Part(cue.showing, clusters), self.target: Part(target.showing, known)}
+        return Lesson(start, end, parts, replaces=replaces, rival=rival)
+
+    def continuation(self, now: int, final: bool) -> Lesson | None:
+        """Return the views that have gathered since the open lesson, each second or if `final`."""
+        lesson = self._open
+        if lesson is None or not (final or now - lesson.end >= SECOND):
+            return None
+        cue, target = (part.showing or 0 for part in lesson.parts.values())
+        end = min(self._cue.last_seen(cue), self._target.last_seen(target), self._closes)
+        start = lesson.end + 1
+        if self._cue.of(cue, start, end) and self._target.of(target, start, end):
+            self._open = None
+            return Lesson(start, end, lesson.parts, continues=True)
+        if final or now - end >= UNSEEN_LIMIT:
+            self._open = None
+        return None
+
+    def learnt(self, lesson: Lesson, clusters: Mapping[str, int]) -> None:
+        """Record that `lesson` is in the memory, and which clusters it ended in."""
+        parts = {name: Part(p.showing, (clusters[name],)) for name, p in lesson.parts.items()}
+        self._spent, self._open = parts[self.cue].showing, replace(lesson, parts=parts)
+        if not lesson.continues:
+            self._closes = lesson.start + LONGEST_LESSON
+
+    def dismiss(self, showing: int | None) -> None:
+        """Learn no more from the open lesson, nor from this showing of the cue."""
+        self._open = None
+        if showing is not None:
+            self._spent = showing
+
+    def _place(
+        self, views: list[Match], partner: tuple[int, ...], associations: Associations
+    ) -> tuple[tuple[int, ...], bool, int | None]:
+        """Return the clusters that the cue belongs to, whether it is re-taught, and its rival."""
+        radii = views[-1].radii
+        clusters, replaces, rival = [], False, None
+        for rank, (typical, least, cluster) in enumerate(typical_distances(views)):
+            partners = associations.partners(self.cue, cluster, self.target)
+            agrees = any(known in partners for known in partner)
+            if rank == 0 and typical <= radii.same:
+                clusters.append(cluster)
+                replaces = bool(partners) and not agrees
+            elif agrees and self._rules.gathers_views and least <= radii.recall:
+                clusters.append(cluster)
+            elif partners and not agrees and rival is None and typical <= radii.recall:
+                rival = cluster
+        return tuple(clusters), replaces, rival
+
+    def _together(self, cue: int, target: int, start: int, end: int, needed: int) -> bool:
+        needed -= JITTER
+        return (
+            end - start >= needed
+            and self._cue.time_seen(cue, start, end) >= needed
+            and self._target.time_seen(target, start, end) >= needed
+        )
+
+    def _describe_skew(self) -> str:
+        behind, ahead = sorted(self._lead, key=self._lead.__getitem__)
+        return (
+            f"the stamps of {behind} are {self._lead[ahead] / SECOND:.1f} s behind those of "
+            f"{ahead}: it has gone silent, or their clocks are offset"
+        )
+
+    def _wait(self, hint: str) -> Lesson | None:
+        self.hint = hint
+        return None

@@ -1,0 +1,92 @@
+"""Cut a stream of vectors into showings: stretches in which the input stays the same thing."""
+
+from collections import deque
+from typing import Protocol
+
+import numpy as np
+
+from msoinn_ros.association.matches import UNSEEN_LIMIT
+from msoinn_ros.stamps import JITTER, SECOND, nanoseconds
+
+
+class Space(Protocol):
+    """How a modality's vectors are compared."""
+
+    def distance(self, a: np.ndarray, b: np.ndarray) -> float: ...
+
+    def align(self, vector: np.ndarray, reference: np.ndarray) -> np.ndarray:
+        """Return the spelling of `vector` that can be averaged with `reference`."""
+
+
+class EuclideanSpace:
+    def distance(self, a: np.ndarray, b: np.ndarray) -> float:
+        return float(np.linalg.norm(a - b))
+
+    def align(self, vector: np.ndarray, reference: np.ndarray) -> np.ndarray:
+        return vector
+
+
+class _MovingMean:
+    def __init__(self, span: int) -> None:
+        self._span = span
+        self._items: deque[tuple[int, np.ndarray]] = deque()
+        self._sum: np.ndarray = np.zeros(1, np.float64)
+
+    def add(self, stamp: int, vector: np.ndarray) -> np.ndarray:
+        """Return the mean of the vectors within the span that ends with this one."""
+        self._items.append((stamp, vector))
+        self._sum = self._sum + vector
+        while stamp - self._items[0][0] > self._span:
+            self._sum -= self._items.popleft()[1]
+        return self._sum / len(self._items)
+
+
+class Showing:
+    """One stretch of like inputs. `smoothed` is how it looks now, `centre` how it has looked."""
+
+    _CENTRE_SPAN = 3 * SECOND
+
+    def __init__(self, stamp: int, vector: np.ndarray, smoothing: int) -> None:
+        self.start = stamp
+        self._recent, self._long = _MovingMean(smoothing), _MovingMean(self._CENTRE_SPAN)
+        self.add(stamp, vector)
+
+    def add(self, stamp: int, vector: np.ndarray) -> None:
+        self.last = stamp
+        self.smoothed = self._recent.add(stamp, vector)
+        self.centre = self._long.add(stamp, vector)
+
+
+class ShowingTracker:
+    """Assigns each input to a showing.
+
+    An input beyond `change_radius` of the current showing starts a rival. The rival takes over
+    once it has lasted `patience` seconds, so a hand passing over a sign does not end its showing.
+    """
+
+    def __init__(
+        self, space: Space, change_radius: float, smoothing: float, patience: float
+    ) -> None:
+        self._space, self._change_radius = space, change_radius
+        self._smoothing, self._patience = nanoseconds(smoothing), nanoseconds(patience) - JITTER
+        self._current: Showing | None = None
+        self._rival: Showing | None = None
+
+    def follow(self, stamp: int, vector: np.ndarray) -> Showing:
+        if self._current and self._extend(self._current, stamp, vector):
+            self._rival = None
+            return self._current
+        if not (self._rival and self._extend(self._rival, stamp, vector)):
+            self._rival = Showing(stamp, vector, self._smoothing)
+        showing = self._rival
+        if stamp - showing.start >= self._patience:
+            self._current, self._rival = showing, None
+        return showing
+
+    def _extend(self, showing: Showing, stamp: int, vector: np.ndarray) -> bool:
+        if not 0 < stamp - showing.last < UNSEEN_LIMIT:
+            return False
+        if self._space.distance(vector, showing.centre) > self._change_radius:
+            return False
+        showing.add(stamp, self._space.align(vector, showing.centre))
+        return True

@@ -1,0 +1,85 @@
+"""Decide, over all modalities, which lesson comes next."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+from msoinn_ros.association.links import Associations
+from msoinn_ros.association.matches import Match
+from msoinn_ros.association.pairing import LONGEST_LESSON, Lesson, Pairing, Part, Rules
+from msoinn_ros.association.timeline import Timeline
+from msoinn_ros.stamps import SECOND, nanoseconds
+
+
+class Teacher:
+    """Pairs every two modalities. The earlier in `modalities` is the cue; the last is the pose."""
+
+    def __init__(self, modalities: Sequence[str], teach_time: float, reteach_time: float) -> None:
+        self.timelines = {name: Timeline() for name in modalities}
+        times, pose = (nanoseconds(teach_time), nanoseconds(reteach_time)), modalities[-1]
+        self._pairings = {
+            (cue, target): Pairing(cue, target, self.timelines, Rules(*times, target == pose))
+            for cue, target in sorted(combinations(modalities, 2), key=lambda p: p[1] != pose)
+        }
+        self._since = 0
+
+    @property
+    def now(self) -> int:
+        return max((t.latest.stamp for t in self.timelines.values() if t.latest), default=0)
+
+    @property
+    def hint(self) -> str:
+        return next(iter(self._pairings.values())).hint
+
+    def notice(self, match: Match) -> None:
+        self.timelines[match.modality].add(match)
+        for pairing in self._pairings.values():
+            pairing.notice(match)
+
+    def begin(self) -> None:
+        """Start teaching: what was steady before now does not count."""
+        self._since = self.now
+        self.dismiss(in_view=False)
+
+    def next_lesson(
+        self, teaching: bool, associations: Associations, revisions: Mapping[str, int]
+    ) -> Lesson | None:
+        now = self.now
+        for pairing in self._pairings.values():
+            new = pairing.propose(self._since, associations, revisions) if teaching else None
+            if lesson := pairing.continuation(now, final=bool(new) or not teaching) or new:
+                return lesson
+        return None
+
+    def learnt(self, lesson: Lesson, clusters: Mapping[str, int]) -> None:
+        cue, target = lesson.parts
+        self._pairings[cue, target].learnt(lesson, clusters)
+
+    def dismiss(self, in_view: bool = True) -> None:
+        """Close open lessons, and with `in_view` learn nothing more from present showings."""
+        for pairing in self._pairings.values():
+            latest = self.timelines[pairing.cue].latest
+            pairing.dismiss(latest.showing if latest and in_view else None)
+
+
+class PaperTeacher(Teacher):
+    """Learns every input of every modality, a second at a time, steady or not."""
+
+    @property
+    def hint(self) -> str:
+        return "learning from every input"
+
+    def next_lesson(
+        self, teaching: bool, associations: Associations, revisions: Mapping[str, int]
+    ) -> Lesson | None:
+        now = self.now
+        self._since = self._since or now - SECOND
+        heard = {name: t.latest.stamp for name, t in self.timelines.items() if t.latest}
+        active = {name: stamp for name, stamp in heard.items() if stamp > self._since}
+        end = min((stamp for stamp in active.values() if now - stamp < SECOND), default=0)
+        if not teaching or end - self._since < SECOND:
+            return None
+        start, self._since = max(self._since + 1, end - LONGEST_LESSON), end
+        return Lesson(start, end, dict.fromkeys(active, Part(None)), continues=True)
+
+    def learnt(self, lesson: Lesson, clusters: Mapping[str, int]) -> None:
+        """Nothing stays open: the next lesson starts where this one ended."""
