@@ -1,0 +1,1 @@
+"""The arm: merging joint states, comparing poses, limits, trajectories and supervision."""

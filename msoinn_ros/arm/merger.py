@@ -1,0 +1,77 @@
+"""Merge the joint states of several publishers into one stream of whole poses."""
+
+import math
+from collections.abc import Sequence
+
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.stamps import Pace, nanoseconds
+
+_HALF_TURN = math.pi + 0.01  # a wrapped joint never reads more
+_WRAP = math.tau - 0.5  # no joint really moves this far between two messages
+
+
+class JointMerger:
+    """Keeps each joint's latest position, by name.
+
+    Publishers may differ in rate and clock, so only the messages that carry one joint, the lead,
+    give a pose and its stamp. With no `joints`, every joint heard within `timeout` is included.
+    """
+
+    def __init__(self, joints: Sequence[str], period: float, timeout: float) -> None:
+        self._joints, self._pace, self._timeout = tuple(joints), Pace(period), nanoseconds(timeout)
+        self._positions: dict[str, float] = {}
+        self._heard: dict[str, int] = {}  # when each joint last had a finite position
+        self._lead = joints[0] if joints else ""
+        self._lead_company = 0
+        self._first: int | None = None
+        self.wrapping: set[str] = set()  # joints that were seen to jump between pi and -pi
+
+    def merge(
+        self, stamp: int, received: int, names: Sequence[str], positions: Sequence[float]
+    ) -> dict[str, float] | None:
+        """Take in one message, and return the whole pose if it is time for one."""
+        if len(positions) != len(names):
+            if len(positions) == 0:  # a publisher of velocities or efforts alone
+                return None
+            raise MsoinnError(f"a JointState has {len(names)} names but {len(positions)} positions")
+        if self._first is None or received < self._first:
+            self._first = received
+        for name, position in zip(names, positions, strict=True):
+            previous = self._positions.get(name, position)
+            if abs(position - previous) > _WRAP and max(abs(position), abs(previous)) < _HALF_TURN:
+                self.wrapping.add(name)
+            self._positions[name] = position
+            if math.isfinite(position):
+                self._heard[name] = received
+
+        if not self._joints:
+            self._elect_lead(names, received)
+        if self._lead in names:
+            if not self._pace.admit(stamp):
+                return None
+        elif self._is_fresh(self._lead, received):
+            return None
+        return self._pose(received, received - self._first)
+
+    def _elect_lead(self, names: Sequence[str], now: int) -> None:
+        """Follow the publisher with the most joints, which is the arm rather than its gripper."""
+        if len(names) > self._lead_company or not self._is_fresh(self._lead, now):
+            fresh = [name for name in names if self._is_fresh(name, now)]
+            if fresh:
+                self._lead, self._lead_company = min(fresh), len(names)
+
+    def _pose(self, now: int, listened: int) -> dict[str, float] | None:
+        fresh = sorted(name for name in self._heard if self._is_fresh(name, now))
+        missing = [name for name in self._joints if name not in fresh]
+        if missing or not fresh:
+            if listened <= self._timeout:
+                return None
+            raise MsoinnError(
+                f"no finite position for {', '.join(missing) or 'any joint'}; "
+                f"the joints heard are: {', '.join(fresh) or 'none'}"
+            )
+        pose = {name: self._positions[name] for name in self._joints or fresh}
+        return pose if all(map(math.isfinite, pose.values())) else None
+
+    def _is_fresh(self, name: str, now: int) -> bool:
+        return name in self._heard and abs(now - self._heard[name]) <= self._timeout

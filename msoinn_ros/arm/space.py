@@ -1,0 +1,37 @@
+"""Distances between poses, for joints that turn, turn without end, or slide."""
+
+import math
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+SAME_ANGLE = 0.03  # rad; poses this close on every joint are one pose
+SAME_LENGTH = 0.002  # m; the same, for a prismatic joint
+
+
+class JointSpace:
+    """The distance between two poses is the largest on any joint, in radians.
+
+    A continuous joint goes the short way round. A prismatic joint counts 2 mm as 0.03 rad, so
+    that one tolerance serves both kinds.
+    """
+
+    def __init__(
+        self, names: Sequence[str], continuous: Collection[str], prismatic: Collection[str]
+    ) -> None:
+        self._turn = np.array([math.tau if name in continuous else 0.0 for name in names])
+        self._wraps = bool(self._turn.any())
+        self.weights = np.array([SAME_ANGLE / SAME_LENGTH if n in prismatic else 1 for n in names])
+
+    def align(self, vector: np.ndarray, reference: np.ndarray) -> np.ndarray:
+        """Return `vector` with each continuous joint in the turn nearest to `reference`."""
+        if not self._wraps:
+            return vector
+        return vector + np.round((reference - vector) / math.tau) * self._turn
+
+    def gaps(self, poses: np.ndarray, pose: np.ndarray) -> np.ndarray:
+        """Return the distance from `pose` on each joint, in the shape of `poses`."""
+        return np.abs(self.align(poses, pose) - pose) * self.weights
+
+    def distance(self, a: np.ndarray, b: np.ndarray) -> float:
+        return float(self.gaps(a, b).max())
