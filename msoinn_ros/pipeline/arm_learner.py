@@ -1,0 +1,51 @@
+"""The learner of poses, whose showings are holds."""
+
+import numpy as np
+
+from msoinn_ros.arm.space import SAME_ANGLE, JointSpace
+from msoinn_ros.association.matches import Radii
+from msoinn_ros.association.pairing import Part
+from msoinn_ros.association.showings import Showing, ShowingTracker
+from msoinn_ros.clustering import MSoinn
+from msoinn_ros.pipeline.knowledge import Knowledge
+from msoinn_ros.pipeline.learner import Input, Learner
+from msoinn_ros.pipeline.learner_settings import ArmLearnerSettings
+
+_SMOOTHING = 0.5  # s
+_NODE_RADIUS = 0.25  # rad; wider than any hold, so that a pose needs one node
+
+
+class ArmLearner(Learner):
+    """Compares poses joint by joint, and sets a pose's value from its latest hold."""
+
+    def __init__(self, modality: str, settings: ArmLearnerSettings) -> None:
+        super().__init__(modality, settings, Radii(SAME_ANGLE, SAME_ANGLE, 0), _NODE_RADIUS)
+        self._stillness = settings.stillness
+
+    def adopt(self, knowledge: Knowledge | None) -> None:
+        super().adopt(knowledge)
+        if knowledge:
+            self._poses = np.asfortranarray(knowledge.network.patterns)
+            self._clusters = knowledge.network.node_clusters
+
+    def _new_tracker(self) -> ShowingTracker:
+        layout = self._layout
+        self._space = JointSpace(layout.names, layout.continuous, layout.prismatic)
+        return ShowingTracker(self._space, self._stillness, _SMOOTHING, patience=0)
+
+    def _nearest(self, knowledge: Knowledge, showing: Showing) -> tuple[tuple[int, float], ...]:
+        if not len(self._poses):
+            return ()
+        distances = self._space.gaps(self._poses, showing.smoothed).max(axis=1)
+        best = distances.argmin()
+        return ((int(self._clusters[best]), float(distances[best])),)
+
+    def _teach(self, network: MSoinn, part: Part, inputs: list[Input]) -> np.ndarray:
+        end = inputs[-1].stamp
+        hold = [i.smoothed for i in self._inputs if i.showing == part.showing and i.stamp <= end]
+        value = np.median(hold, axis=0)
+        for cluster in part.clusters:
+            network.place(cluster, value)
+        winners = super()._teach(network, part, inputs)
+        network.place(network.node_clusters[network.node_ids == winners.max()].item(), value)
+        return winners

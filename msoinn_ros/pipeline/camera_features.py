@@ -1,0 +1,50 @@
+"""Input stage: image messages to sign descriptors."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+
+from msoinn_ros.parameters import Settings, parameter
+from msoinn_ros.pipeline.samples import Layout, Sample
+from msoinn_ros.stamps import Pace, stamp_of
+from msoinn_ros.vision.camera import Sighting, SignCamera
+from msoinn_ros.vision.frames import decode_frame
+
+_PICTURE_QUALITY = [cv2.IMWRITE_JPEG_QUALITY, 92]
+
+
+@dataclass(frozen=True)
+class CameraSettings(Settings):
+    topic: str = parameter(
+        "camera/image_raw",
+        "The Image or CompressedImage topic. TOPIC/compressed is used if it alone is there.",
+    )
+    finder: str = parameter(
+        "network", "`none` takes the whole frame as the sign.", choices=("network", "none")
+    )
+    descriptor: str = parameter("network", "`network`, `pixels` or the path of an ONNX model.")
+    period: float = parameter(
+        0.0, "Least seconds between the frames that are used.", within=(0, 0.5)
+    )
+
+
+class CameraFeatures:
+    def __init__(self, settings: CameraSettings) -> None:
+        self._camera = SignCamera(settings.finder, settings.descriptor)
+        self._pace = Pace(settings.period)
+        self.layout = Layout(self._camera.identity)
+        self.frame = np.zeros((0, 0, 3), np.uint8)  # the last one that was read
+        self.sighting: Sighting | None = None  # what was found in it
+
+    def read(self, message: Any, received: int) -> Sample | None:
+        stamp = stamp_of(message, received)
+        if not self._pace.admit(stamp):
+            return None
+        self.frame = decode_frame(message)
+        self.sighting = seen = self._camera.see(stamp, self.frame)
+        if seen is None:
+            return Sample(stamp, self.layout, None)
+        picture = cv2.imencode(".jpg", seen.picture, _PICTURE_QUALITY)[1].tobytes()
+        return Sample(stamp, self.layout, seen.vector, picture)

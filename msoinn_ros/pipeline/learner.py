@@ -1,0 +1,148 @@
+"""The learner of one modality: it matches every input, and learns only when asked to."""
+
+import inspect
+import math
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+
+from msoinn_ros.association.matches import Match, Radii
+from msoinn_ros.association.pairing import Part
+from msoinn_ros.association.showings import EuclideanSpace, Showing, ShowingTracker
+from msoinn_ros.association.timeline import HISTORY
+from msoinn_ros.clustering import MSoinn
+from msoinn_ros.pipeline.knowledge import Answer, Knowledge, Request
+from msoinn_ros.pipeline.learner_settings import LearnerSettings, NetworkSettings
+from msoinn_ros.pipeline.samples import Layout, Mismatch, Sample
+
+NEIGHBOURS = 8  # clusters reported per input
+
+
+class Input(NamedTuple):
+    stamp: int
+    showing: int
+    vector: np.ndarray
+    smoothed: np.ndarray
+    picture: bytes
+
+
+class Learner:
+    """Buffers the last seconds of input, and answers a lesson from a copy of its network.
+
+    Its own network changes only in `adopt`, with what the associator has saved. Subclasses say
+    how inputs are compared.
+    """
+
+    def __init__(
+        self, modality: str, settings: NetworkSettings, radii: Radii, node_radius: float
+    ) -> None:
+        self.modality, self._settings = modality, settings
+        self._radii, self._node_radius = radii, node_radius
+        self._knowledge: Knowledge | None = None
+        self._heard: Layout | None = None  # the layout that `_layout` and `_columns` derive from
+        self._layout = Layout("")
+        self._columns: list[int] | slice = slice(None)
+        self._inputs: deque[Input] = deque()
+
+    @property
+    def revision(self) -> int:
+        return self._knowledge.revision if self._knowledge else 0
+
+    def adopt(self, knowledge: Knowledge | None) -> None:
+        self._knowledge, self._heard = knowledge, None
+
+    def observe(self, sample: Sample) -> Match:
+        """Raises `Mismatch` for a sample that does not fit the memory."""
+        if sample.layout != self._heard:
+            self._fit(sample.layout)
+        if self._inputs and sample.stamp < self._inputs[-1].stamp:
+            self._start_afresh()
+        if sample.vector is None:
+            return Match(self.modality, sample.stamp, None, (), self._radii, self.revision)
+        vector = sample.vector[self._columns]
+        showing = self._tracker.follow(sample.stamp, vector)
+        self._inputs.append(
+            Input(sample.stamp, showing.start, vector, showing.smoothed, sample.picture)
+        )
+        while sample.stamp - self._inputs[0].stamp > HISTORY:
+            self._inputs.popleft()
+        nearest = self._nearest(self._knowledge, showing) if self._knowledge else ()
+        return Match(
+            self.modality, sample.stamp, showing.start, nearest, self._radii, self.revision
+        )
+
+    def study(self, request: Request) -> Answer:
+        lesson, part = request.lesson, request.lesson.parts[self.modality]
+        shown = [i for i in self._inputs if part.showing in (None, i.showing)]
+        inputs = [i for i in shown if lesson.start <= i.stamp <= lesson.end]
+        stamps = np.array([i.stamp for i in inputs], np.int64)
+        if not inputs or request.revisions.get(self.modality, 0) != self.revision:
+            return Answer(request, self.modality, None, stamps, stamps)
+
+        known = self._knowledge
+        network = known.network.copy() if known else self._new_network(len(inputs[0].vector))
+        network.skip_ids(request.next_ids.get(self.modality, 0))
+        if self._settings.algorithm == "paper":
+            rows = np.array([i.vector for i in inputs])
+            noise = np.random.default_rng(abs(lesson.end)).normal(size=rows.shape)
+            winners = network.winners(rows + self._settings.noise * noise)
+        else:
+            winners = self._teach(network, part, inputs)
+        knowledge = Knowledge(self._layout, self._settings.algorithm, network.state())
+        pictures = {w: i.picture for w, i in zip(winners.tolist(), inputs, strict=True)}
+        kept = tuple((node, jpeg) for node, jpeg in pictures.items() if jpeg and node >= 0)
+        return Answer(request, self.modality, knowledge, stamps, winners, kept)
+
+    def _fit(self, heard: Layout) -> None:
+        known = self._knowledge
+        if known and known.algorithm != self._settings.algorithm:
+            raise Mismatch(
+                f"the memory was taught with the {known.algorithm} algorithm, "
+                f"but {self.modality}_learner.algorithm is {self._settings.algorithm}"
+            )
+        layout = heard.fit(known.layout if known else None)
+        places = {name: place for place, name in enumerate(heard.names)}
+        self._heard, self._columns = heard, [places[name] for name in layout.names] or slice(None)
+        if layout != self._layout:
+            self._layout = layout
+            self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._inputs.clear()
+        self._tracker = self._new_tracker()
+
+    def _new_network(self, dimensions: int) -> MSoinn:
+        if self._settings.algorithm == "lifelong":
+            return MSoinn(tau=self._node_radius / math.sqrt(dimensions))
+        chosen = {n: getattr(self._settings, n) for n in inspect.signature(MSoinn.paper).parameters}
+        chosen.update(tau=self._settings.tau or None, phi=self._settings.phi or None)
+        return MSoinn.paper(**chosen)
+
+    def _new_tracker(self) -> ShowingTracker:
+        raise NotImplementedError
+
+    def _nearest(self, knowledge: Knowledge, showing: Showing) -> tuple[tuple[int, float], ...]:
+        raise NotImplementedError
+
+    def _teach(self, network: MSoinn, part: Part, inputs: list[Input]) -> np.ndarray:
+        return network.teach(np.array([i.smoothed for i in inputs]), part.clusters)
+
+
+class VectorLearner(Learner):
+    """For descriptors and other vectors, which are compared by Euclidean distance."""
+
+    def __init__(self, modality: str, settings: LearnerSettings) -> None:
+        scale = settings.scale
+        radii = Radii(
+            scale * settings.same_radius, scale * settings.recall_radius, scale * settings.margin
+        )
+        super().__init__(modality, settings, radii, scale * settings.node_radius)
+        self._steadiness = (scale * settings.change_radius, settings.smoothing, settings.patience)
+
+    def _new_tracker(self) -> ShowingTracker:
+        return ShowingTracker(EuclideanSpace(), *self._steadiness)
+
+    def _nearest(self, knowledge: Knowledge, showing: Showing) -> tuple[tuple[int, float], ...]:
+        taught_only = knowledge.algorithm == "lifelong"
+        return tuple(knowledge.network.nearest_clusters(showing.smoothed, NEIGHBOURS, taught_only))

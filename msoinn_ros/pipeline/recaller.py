@@ -1,0 +1,58 @@
+"""Turn matches into recalls, from every modality to every other."""
+
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from msoinn_ros.association.matches import Match
+from msoinn_ros.association.recognition import Reason, Recogniser, Verdict, judge
+from msoinn_ros.pipeline.associator_settings import AssociatorSettings
+from msoinn_ros.pipeline.memory import Memory
+from msoinn_ros.pipeline.samples import POSE
+
+
+@dataclass(frozen=True)
+class Recall:
+    stamp: int  # of the input that settled it
+    cue: str
+    target: str
+    confidence: float
+    names: tuple[str, ...]  # of the joints or fields
+    values: np.ndarray
+    picture: bytes  # JPEG, if the target is a camera
+
+
+class Recaller:
+    """Keeps the latest verdict of each (cue, target) pair. It only reads the memory."""
+
+    def __init__(self, settings: AssociatorSettings) -> None:
+        self._agreement = settings.agreement
+        self._recognisers = {
+            (cue, target): Recogniser(settings.settle_time)
+            for cue, target in permutations(settings.modalities, 2)
+            if target != POSE or cue in settings.pose_cues
+        }
+        self.verdicts = dict.fromkeys(self._recognisers, Verdict(Reason.NOTHING_SEEN))
+
+    def follow(self, match: Match, memory: Memory) -> list[Recall]:
+        recalls = []
+        for (cue, target), recogniser in self._recognisers.items():
+            if cue != match.modality:
+                continue
+            self.verdicts[cue, target] = verdict = self._judge(match, memory, target)
+            if recogniser.settles(match, verdict) and verdict.answer is not None:
+                knowledge = memory.knowledge[target]
+                names, (_, values) = knowledge.layout.names, knowledge.exemplar(verdict.answer)
+                picture = memory.picture(target, verdict.answer)
+                recalls.append(
+                    Recall(match.stamp, cue, target, verdict.confidence, names, values, picture)
+                )
+        return recalls
+
+    def _judge(self, match: Match, memory: Memory, target: str) -> Verdict:
+        if match.revision != memory.revisions.get(match.modality, 0):
+            return Verdict(Reason.OUT_OF_DATE)
+        # Only a pose must be unambiguous. A pose that two signs share shows the stronger one.
+        agreement = self._agreement if target == POSE else 0.0
+        return judge(match, memory.associations, target, agreement)

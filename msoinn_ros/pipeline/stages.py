@@ -1,0 +1,41 @@
+"""Make a modality's stages from a configuration."""
+
+from msoinn_ros.arm.settings import JointSettings
+from msoinn_ros.pipeline.arm_learner import ArmLearner
+from msoinn_ros.pipeline.camera_features import CameraFeatures, CameraSettings
+from msoinn_ros.pipeline.configuration import Configuration, input_node
+from msoinn_ros.pipeline.joint_listener import JointListener
+from msoinn_ros.pipeline.learner import Learner, VectorLearner
+from msoinn_ros.pipeline.learner_settings import ArmLearnerSettings, LearnerSettings
+from msoinn_ros.pipeline.samples import POSE
+from msoinn_ros.pipeline.vector_listener import VectorListener, VectorSettings
+
+Source = CameraFeatures | JointListener | VectorListener
+
+
+def make_source(configuration: Configuration, modality: str) -> Source:
+    """Return the stage whose `read(message, received)` gives a modality's samples."""
+    node = input_node(modality, configuration.associator)
+    if modality == POSE:
+        return JointListener(configuration.of(node, JointSettings))
+    if modality in configuration.associator.cameras:
+        return CameraFeatures(configuration.of(node, CameraSettings))
+    return VectorListener(configuration.of(node, VectorSettings))
+
+
+def make_learner(configuration: Configuration, modality: str) -> Learner:
+    node = f"{modality}_learner"
+    if modality == POSE:
+        return ArmLearner(modality, configuration.of(node, ArmLearnerSettings))
+    return VectorLearner(modality, configuration.of(node, LearnerSettings))
+
+
+def describe_input(
+    configuration: Configuration, modality: str
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Return the topics that may feed a modality, best first, and their types (any, if none)."""
+    topic = vars(configuration.nodes[input_node(modality, configuration.associator)])["topic"]
+    if modality in configuration.associator.cameras:
+        images = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
+        return (topic, f"{topic}/compressed"), images
+    return (topic,), ("sensor_msgs/msg/JointState",) if modality == POSE else ()

@@ -1,0 +1,52 @@
+"""Input stage: the numeric fields of any message to a vector."""
+
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.parameters import Settings, parameter
+from msoinn_ros.pipeline.samples import Layout, Sample
+from msoinn_ros.stamps import Pace, stamp_of
+
+
+@dataclass(frozen=True)
+class VectorSettings(Settings):
+    topic: str = parameter("", "The topic, of any message type.")
+    fields: tuple[str, ...] = parameter(
+        (), "Its numbers or arrays of numbers, such as `wrench.force.x` or `data`."
+    )
+    period: float = parameter(0.02, "Seconds between the readings passed on.", within=(0, 0.5))
+
+    def check(self) -> None:
+        for name in ("topic", "fields"):
+            if not getattr(self, name):
+                raise MsoinnError(f"{name} is empty; a listener needs a topic and its fields")
+
+
+class VectorListener:
+    def __init__(self, settings: VectorSettings) -> None:
+        self._fields, self._pace = settings.fields, Pace(settings.period)
+
+    def read(self, message: Any, received: int) -> Sample | None:
+        stamp = stamp_of(message, received)
+        if not self._pace.admit(stamp):
+            return None
+        names, values = [], []
+        for field in self._fields:
+            value = _numbers(message, field)
+            names += [f"{field}[{i}]" for i in range(value.size)] if value.ndim else [field]
+            values.append(value.ravel())
+        return Sample(stamp, Layout("fields", tuple(names)), np.concatenate(values))
+
+
+def _numbers(message: Any, field: str) -> np.ndarray:
+    try:
+        value = np.array(attrgetter(field)(message), np.float64)
+    except (AttributeError, TypeError, ValueError) as error:
+        raise MsoinnError(f"{field} is not a numeric field of the message: {error}") from error
+    if not (value.size and np.isfinite(value).all()):
+        raise MsoinnError(f"{field} is empty or not finite")
+    return value
