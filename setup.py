@@ -6,6 +6,18 @@ from setuptools import find_packages, setup
 
 NAME = "msoinn_ros"
 
+# The live nodes run on apt's packages alone, so all else is an extra and nothing forces an upgrade.
+TOOLS = ["numba", "rosbags>=0.10", "tqdm", "joblib", "matplotlib"]
+MESSAGES = ["sensor-msgs", "trajectory-msgs", "diagnostic-msgs", "std-srvs"]
+
+
+def without_ros(distribution: str) -> list[str]:
+    """Return everything for a machine with no ROS installation."""
+    wheels = [f"ros-{distribution}-{name}" for name in ["rclpy[fastrtps]", *MESSAGES]]
+    # The PyPI port of cv_bridge fails on OpenCV 5 and on NumPy 2.3.
+    return [*TOOLS, *wheels, "cv-bridge", "opencv-python-headless>=4.5.4,<5", "numpy<2.3"]
+
+
 setup(
     name=NAME,
     version="0.1.0",
@@ -13,10 +25,19 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
-    package_data={NAME: ["py.typed", "vision/weights/*"]},
+    package_data={NAME: ["py.typed", "vision/weights/*", "simulation/world/*", "report/assets/*"]},
+    install_requires=["numpy", "PyYAML"],
+    extras_require={
+        "tools": TOOLS,
+        "standalone": without_ros("jazzy"),
+        "standalone-kilted": without_ros("kilted"),
+        "test": ["pytest>=7", "hypothesis"],
+        "lint": ["ruff", "mypy", "types-PyYAML"],
+    },
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
+        (f"share/{NAME}/hook", ["resource/command.dsv"]),
         (f"share/{NAME}/launch", glob("launch/*.launch.py")),
         (f"share/{NAME}/config", glob("config/*.yaml")),
     ],

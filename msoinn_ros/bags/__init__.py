@@ -1,0 +1,1 @@
+"""Teach and recall straight from recordings, without ROS."""

@@ -1,0 +1,52 @@
+"""The `msoinn` command. Each verb is a module with `add_arguments` and `run`."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+
+from msoinn_ros.errors import MsoinnError
+
+USER_ERROR = 2  # the exit status when the user has something to put right
+
+VERBS = {
+    "demo": "teach a simulated arm through the real nodes, and see what comes back",
+    "sim": "run the whole loop in Gazebo",
+    "run": "run the nodes in one process",
+    "console": "control running nodes with single keys",
+    "teach": "add the lessons in bags to a memory",
+    "recall": "write the poses that a bag recalls to a CSV file",
+    "replay": "play a bag's inputs to live nodes, in a namespace of their own",
+    "report": "write a page that shows what a memory holds",
+    "experiment": "repeat the paper's findings, or sweep parameters over bags",
+    "signs": "write a sheet of signs to print",
+    "parameters": "list every node's parameters",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        arguments = _parse(list(sys.argv[1:] if argv is None else argv))
+        return arguments.run(arguments) or 0
+    except (MsoinnError, OSError) as error:
+        print(f"msoinn: {error}", file=sys.stderr)
+    except ModuleNotFoundError as error:
+        print(f"msoinn: this needs {error.name}; see docs/install.md", file=sys.stderr)
+    except KeyboardInterrupt:
+        return 130
+    return USER_ERROR
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="msoinn", description="Teach a robot arm by showing it signs."
+    )
+    verbs = parser.add_subparsers(required=True, metavar="VERB")
+    for name, summary in VERBS.items():
+        verb = verbs.add_parser(name, help=summary, description=summary)
+        if words[:1] == [name]:  # importing only the chosen verb keeps --help quick
+            module = importlib.import_module(f"{__name__}.{name}")
+            module.add_arguments(verb)
+            verb.set_defaults(run=module.run)
+    ours = words.index("--ros-args") if "--ros-args" in words else len(words)
+    return parser.parse_args(words[:ours], argparse.Namespace(ros_arguments=words[ours:]))

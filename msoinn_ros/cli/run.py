@@ -1,0 +1,30 @@
+"""msoinn run [--only NODE...]"""
+
+from argparse import ArgumentParser, Namespace
+
+from msoinn_ros.cli.options import add_namespace, add_settings, path
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.nodes.runner import run_nodes
+from msoinn_ros.parameters import unknown
+from msoinn_ros.pipeline.configuration import load_configuration
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_settings(parser)
+    add_namespace(parser)
+    parser.add_argument("--memory", type=path, metavar="DIR", help="sets associator.memory")
+    parser.add_argument(
+        "--only", nargs="+", metavar="NODE", help="run these nodes; the rest run elsewhere"
+    )
+
+
+def run(arguments: Namespace) -> None:
+    memory = [f"associator.memory={arguments.memory}"] if arguments.memory else []
+    configuration = load_configuration(
+        arguments.config, arguments.set + memory, arguments.namespace
+    )
+    names = arguments.only or list(configuration.nodes)
+    for name in names:
+        if name not in configuration.nodes:
+            raise MsoinnError(f"there is no node {unknown(name, configuration.nodes)}")
+    run_nodes(configuration, names, arguments.namespace, arguments.ros_arguments)

@@ -1,0 +1,115 @@
+"""A scripted teacher shows drawn signs to the real nodes, and then shows them again."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from msoinn_ros.nodes.operator import Operator, ros_context, spinning, wait_for
+from msoinn_ros.nodes.stand_ins import DrawnCamera, KinematicArm
+from msoinn_ros.processes import MSOINN, isolate, running
+from msoinn_ros.vision.signs import photograph
+
+NAMESPACE = "demo"
+JOINTS = ("shoulder", "elbow", "wrist")
+LESSONS = {
+    "stop": (0.0, -0.6, 0.9),
+    "turn_left": (0.8, 0.2, 0.0),
+    "turn_right": (-0.8, 0.2, 0.0),
+    "speed_30": (0.3, 0.7, -0.5),
+}
+NEVER_TAUGHT = "no_entry"
+
+_RATE = 15  # frames a second
+_START_TIMEOUT = 180  # s; the very first start compiles the clusterer
+_LIMIT = '<limit lower="-3" upper="3" velocity="2" effort="10"/>'
+URDF = "<robot name='demo'>{}</robot>".format(
+    "".join(f'<joint name="{name}" type="revolute">{_LIMIT}</joint>' for name in JOINTS)
+)
+
+
+@dataclass
+class Stage:
+    operator: Operator
+    arm: KinematicArm
+    camera: DrawnCamera
+    rng: np.random.Generator
+
+    def show(self, sign: str | None, seconds: float) -> None:
+        """Show a new view of a sign, or of the empty room, and leave it in view."""
+        self.camera.show(photograph(sign, self.rng))
+        last = self.camera.count + seconds * _RATE
+        wait_for(lambda: self.camera.count >= last, "the camera")
+
+    def teach(self, sign: str, pose: tuple[float, ...]) -> str:
+        said = len(self.operator.announcements)
+        self.show(None, 0.3)
+        self.arm.place(pose)
+        self.show(sign, 2)
+        wait_for(lambda: len(self.operator.announcements) > said, f"{sign} to be learnt")
+        return self.operator.announcements[said]
+
+    def recall(self, sign: str) -> np.ndarray | None:
+        """Return where the arm went, or None if it was not moved."""
+        moves = len(self.arm.accepted)
+        self.show(None, 0.3)
+        self.show(sign, 1.5)
+        if len(self.arm.accepted) == moves:
+            return None
+        wait_for(lambda: "moving" not in self.operator.says("arm_commander"), "the arm to arrive")
+        return self.arm.position
+
+
+def run_demo(memory: Path) -> bool:
+    """Print what was taught and what came back, and tell whether all of it was right."""
+    with _set_stage(memory) as stage:
+        print("Teaching: the arm holds a pose while the camera sees a sign.")
+        stage.operator.call("teach")
+        for sign, pose in LESSONS.items():
+            print(f"  {sign:<11} {_format(pose)}  {stage.teach(sign, pose)}", flush=True)
+        stage.show(None, 0.3)
+        stage.operator.call("teach", on=False)
+        stage.arm.place(np.zeros(len(JOINTS)))
+        stage.show(None, 1)
+
+        print("Recalling: each sign is shown from a new viewpoint, with motion on.")
+        stage.operator.call("enable_motion")
+        verdicts = []
+        for sign in (*LESSONS, NEVER_TAUGHT):
+            reached, taught = stage.recall(sign), LESSONS.get(sign)
+            if reached is None or taught is None:
+                verdicts.append(reached is taught)
+            else:
+                verdicts.append(np.allclose(reached, taught, atol=0.01))
+            outcome = "the arm stayed still" if reached is None else _format(reached)
+            note = ("right" if verdicts[-1] else "WRONG") + ("" if taught else ": never taught")
+            print(f"  {sign:<11} {outcome:<20}  {note}", flush=True)
+    return all(verdicts)
+
+
+@contextmanager
+def _set_stage(memory: Path) -> Iterator[Stage]:
+    isolate()
+    command = [*MSOINN, "run", "--namespace", NAMESPACE, "--memory", memory]
+    command += ["--set", f"arm_commander.joints={','.join(JOINTS)}"]
+    command += ["--set", "arm_commander.speed=1.5", "--ros-args", "--log-level", "warn"]
+    print("Starting the nodes...", flush=True)
+    with running(command) as nodes, ros_context():
+        operator, camera = Operator(NAMESPACE), DrawnCamera(NAMESPACE, _RATE)
+        stage = Stage(
+            operator, KinematicArm(NAMESPACE, JOINTS, URDF), camera, np.random.default_rng(0)
+        )
+        with spinning(operator, stage.arm, camera):
+            stage.show(None, 0)
+            wait_for(
+                lambda: nodes.poll() is not None or operator.is_ready(),
+                "the nodes to start",
+                _START_TIMEOUT,
+            )
+            yield stage
+
+
+def _format(pose: tuple[float, ...] | np.ndarray) -> str:
+    return f"[{' '.join(f'{round(value, 2) + 0.0:5.2f}' for value in pose)} ]"

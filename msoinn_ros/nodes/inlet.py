@@ -1,0 +1,81 @@
+"""A subscription that takes its type and reliability from whoever publishes."""
+
+import importlib
+import math
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rclpy.node import Node
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.subscription import Subscription
+
+from msoinn_ros.nodes.stage import ERROR, OK, SILENCE, WARN, Health
+
+
+class Inlet:
+    """Listens to the first of `topics` that has a publisher of one of `types` (of any, if none).
+
+    A reliable subscriber hears nothing from a best-effort publisher, and a best-effort one loses
+    large frames, so neither suits every driver.
+    """
+
+    def __init__(
+        self,
+        node: Node,
+        topics: Sequence[str],
+        types: Sequence[str],
+        depth: int,
+        callback: Callable[[Any], None],
+    ) -> None:
+        self._node, self._types, self._depth, self._callback = node, types, depth, callback
+        self._topics = [node.resolve_topic_name(topic) for topic in topics]
+        self._subscription: Subscription | None = None
+        self._choice: tuple[str, str, ReliabilityPolicy] | None = None
+        self._trouble = ""
+        self._heard = -math.inf
+        self.refresh()
+
+    def health(self) -> Health:
+        if self._choice and time.monotonic() - self._heard < SILENCE:
+            return OK, f"receiving {self._choice[0]}"
+        if self._trouble or not self._choice:
+            return ERROR, self._trouble
+        topic, _, reliability = self._choice
+        return WARN, f"no messages on {topic}, which is published with QoS {reliability.short_key}"
+
+    def refresh(self) -> None:
+        """Look at the publishers, and subscribe anew if they have changed."""
+        self._trouble = f"no messages: nothing publishes {self._topics[0]}"
+        for topic in self._topics:
+            found = self._node.get_publishers_info_by_topic(topic)
+            fitting = [p for p in found if p.topic_type in self._types or not self._types]
+            if fitting:
+                offered = {publisher.qos_profile.reliability for publisher in fitting}
+                reliable = offered == {ReliabilityPolicy.RELIABLE}
+                wanted = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
+                self._subscribe((topic, fitting[0].topic_type, wanted))
+                return
+            if found:
+                self._trouble = f"{topic} is {found[0].topic_type}, not {' or '.join(self._types)}"
+
+    def _subscribe(self, choice: tuple[str, str, ReliabilityPolicy]) -> None:
+        self._trouble = ""
+        if choice == self._choice:
+            return
+        topic, type_name, reliability = choice
+        package, _, name = type_name.replace("/", ".").rpartition(".")
+        try:
+            message_type = getattr(importlib.import_module(package), name)
+        except (ImportError, AttributeError):
+            self._trouble = f"{topic} is {type_name}, which is not installed or not sourced"
+            return
+        if self._subscription:
+            self._node.destroy_subscription(self._subscription)
+        qos = QoSProfile(depth=self._depth, reliability=reliability)
+        self._subscription = self._node.create_subscription(message_type, topic, self._take, qos)
+        self._choice = choice
+
+    def _take(self, message: Any) -> None:
+        self._heard = time.monotonic()
+        self._callback(message)

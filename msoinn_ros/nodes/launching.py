@@ -1,0 +1,69 @@
+"""What the launch files share: their arguments, and a process for each node."""
+
+import shlex
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from launch.actions import DeclareLaunchArgument, Shutdown
+from launch.substitutions import TextSubstitution
+from launch_ros.actions import Node
+
+from msoinn_ros.cli import USER_ERROR
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.parameters import unknown
+from msoinn_ros.pipeline.configuration import load_configuration
+
+_ARGUMENTS = {
+    "config": "A ROS parameter file, or the name of a shipped one such as ur5e",
+    "set": "NODE.PARAMETER=VALUE settings, separated by spaces",
+    "namespace": "The robot's namespace",
+    "memory": "The memory's folder",
+    "nodes": "The nodes to start on this host, separated by spaces; by default all",
+    "use_sim_time": "true to take the time from /clock",
+}
+
+
+def declare_arguments(**defaults: str) -> list[Any]:
+    return [
+        DeclareLaunchArgument(name, default_value=defaults.get(name, ""), description=description)
+        for name, description in _ARGUMENTS.items()
+    ]
+
+
+def pipeline_processes(
+    context: Any, files: Sequence[str] = (), leave_out: Collection[str] = ()
+) -> list[Any]:
+    """Return an action per node. `files` are read before the user's `config`.
+
+    A node that crashes is started again. One that refuses its settings ends the launch.
+    """
+    given = context.launch_configurations
+    files = [*files, *filter(None, [given["config"]])]
+    assignments = shlex.split(given["set"]) + [
+        f"associator.{name}={given[name]}" for name in ("memory", "use_sim_time") if given[name]
+    ]
+    nodes = load_configuration(files, assignments, given["namespace"]).nodes
+    for name in given["nodes"].split():
+        if name not in nodes:
+            raise MsoinnError(f"there is no node {unknown(name, nodes)}")
+
+    options = [f"--config={file}" for file in files] + [f"--set={a}" for a in assignments]
+    options.append(f"--namespace={given['namespace']}")
+    return [
+        Node(
+            package="msoinn_ros",
+            executable="msoinn",
+            exec_name=name,
+            arguments=[TextSubstitution(text=word) for word in ("run", *options, "--only", name)],
+            output="screen",
+            respawn=True,
+            respawn_delay=1.0,
+            on_exit=_end_if_refused,
+        )
+        for name in given["nodes"].split() or nodes
+        if name not in leave_out
+    ]
+
+
+def _end_if_refused(event: Any, _: Any) -> Any:
+    return Shutdown(reason="a node refused to start") if event.returncode == USER_ERROR else None

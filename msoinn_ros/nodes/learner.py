@@ -1,0 +1,42 @@
+"""The learner node of one modality."""
+
+import math
+import time
+
+from msoinn_ros.clustering import warm_up
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.nodes import wire
+from msoinn_ros.nodes.stage import OK, SILENCE, WARN, Health, StageNode
+from msoinn_ros.pipeline.configuration import Configuration, input_node
+from msoinn_ros.pipeline.knowledge import Request
+from msoinn_ros.pipeline.samples import Sample
+from msoinn_ros.pipeline.stages import make_learner
+
+
+class LearnerNode(StageNode):
+    def __init__(self, modality: str, configuration: Configuration, namespace: str) -> None:
+        warm_up()
+        super().__init__(f"{modality}_learner", configuration, namespace)
+        self._learner = make_learner(self.configuration, modality)
+        self._source_name = input_node(modality, configuration.associator)
+        self._heard = -math.inf
+        self._matches, self._answers = wire.MATCHES.publisher(self), wire.ANSWERS.publisher(self)
+        wire.knowledge(modality).subscribe(self, self._learner.adopt)
+        wire.samples(modality).subscribe(self, self._on_sample)
+        wire.REQUESTS.subscribe(self, self._on_request)
+
+    def health(self) -> Health:
+        if time.monotonic() - self._heard > SILENCE:
+            return WARN, f"no samples from {self._source_name}"
+        return OK, "matching"
+
+    def _on_sample(self, sample: Sample) -> None:
+        self._heard = time.monotonic()
+        try:
+            self._matches.publish(self._learner.observe(sample))
+        except MsoinnError as problem:
+            self.complain(problem)
+
+    def _on_request(self, request: Request) -> None:
+        if self._learner.modality in request.lesson.parts:
+            self._answers.publish(self._learner.study(request))

@@ -1,0 +1,57 @@
+"""Run some or all of a configuration's nodes in this process, until a signal ends it."""
+
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import partial
+
+import cv2
+import rclpy
+from rclpy.exceptions import NameValidationException
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.nodes.associator import AssociatorNode
+from msoinn_ros.nodes.commander import CommanderNode
+from msoinn_ros.nodes.learner import LearnerNode
+from msoinn_ros.nodes.source import CameraNode, SourceNode
+from msoinn_ros.nodes.stage import StageNode
+from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER, Configuration, input_node
+
+
+def run_nodes(
+    configuration: Configuration, names: Sequence[str], namespace: str, ros_arguments: list[str]
+) -> None:
+    # rclpy's own handler would end the context before the arm is stopped and the memory saved.
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: stop.set())
+    cv2.setNumThreads(1)
+    rclpy.init(args=ros_arguments, signal_handler_options=SignalHandlerOptions.NO)
+
+    with ExitStack() as stack:  # unwinds from the last node, so the commander closes first
+        stack.callback(rclpy.shutdown)
+        executor = SingleThreadedExecutor()
+        for name, make in _factories(configuration).items():
+            if name in names:
+                try:
+                    node = make(configuration, namespace)
+                except NameValidationException as error:
+                    raise MsoinnError(f"{name}: {error}") from error
+                stack.callback(node.destroy_node)
+                stack.callback(node.close)
+                executor.add_node(node)
+        while not stop.is_set():
+            executor.spin_once()
+
+
+def _factories(configuration: Configuration) -> dict[str, Callable[..., StageNode]]:
+    associator = configuration.associator
+    factories: dict[str, Callable[..., StageNode]] = {ASSOCIATOR: AssociatorNode}
+    for modality in associator.modalities:
+        source = CameraNode if modality in associator.cameras else SourceNode
+        factories[input_node(modality, associator)] = partial(source, modality)
+        factories[f"{modality}_learner"] = partial(LearnerNode, modality)
+    return factories | {COMMANDER: CommanderNode}

@@ -1,0 +1,56 @@
+"""Save the memory on a thread of its own, so that a slow disk never holds up a frame."""
+
+from collections.abc import Callable
+from concurrent import futures
+
+from rclpy.node import Node
+from rclpy.task import Future
+
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.pipeline.associator import Change
+from msoinn_ros.pipeline.storage import MemoryStore
+
+Outcome = MsoinnError | None
+
+
+class Scribe:
+    """Saves one change at a time, then calls `on_saved` on the node's own thread."""
+
+    def __init__(
+        self, node: Node, store: MemoryStore, on_saved: Callable[[Change, Outcome], None]
+    ) -> None:
+        self._store, self._on_saved = store, on_saved
+        self._thread = futures.ThreadPoolExecutor(1)
+        self._wake = node.create_guard_condition(self._finish)
+        self._job: tuple[Change, futures.Future[None], Future] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def save(self, change: Change) -> Future:
+        """Start a save. The future's result is the error, if there was one."""
+        writing, done = self._thread.submit(self._store.save, change.memory), Future()
+        self._job = (change, writing, done)
+        writing.add_done_callback(lambda _: self._wake.trigger())
+        return done
+
+    async def idle(self) -> None:
+        while self._job:
+            await self._job[2]
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        self._finish()
+        self._store.close()
+
+    def _finish(self) -> None:
+        if self._job is None or not self._job[1].done():
+            return
+        (change, writing, done), self._job, outcome = self._job, None, None
+        try:
+            writing.result()
+        except MsoinnError as error:
+            outcome = error
+        self._on_saved(change, outcome)
+        done.set_result(outcome)

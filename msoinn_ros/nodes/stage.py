@@ -1,0 +1,105 @@
+"""What every node has: declared parameters, a steady tick and a line in /diagnostics."""
+
+import time
+from collections.abc import Callable
+from dataclasses import asdict, fields, replace
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+from std_msgs.msg import String
+
+from msoinn_ros.arm.description import Joint, read_joints
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.nodes import wire
+from msoinn_ros.parameters import expectation
+from msoinn_ros.pipeline.configuration import SIM_TIME, Configuration
+
+OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.ERROR
+Health = tuple[bytes, str]
+
+SILENCE = 1.0  # s without a message, after which an input counts as gone
+_PROBLEM_SHOWN = 2.0  # s
+_LOG_THROTTLE = 5.0  # s
+
+
+class StageNode(Node):
+    TICK = 0.2  # s
+
+    def __init__(self, name: str, configuration: Configuration, namespace: str) -> None:
+        super().__init__(
+            name,
+            namespace=namespace,
+            parameter_overrides=[Parameter(SIM_TIME, value=True)] * configuration.use_sim_time,
+            automatically_declare_parameters_from_overrides=True,
+        )
+        self.configuration = self._declare(name, configuration)
+        self._diagnostics = self.create_publisher(DiagnosticArray, wire.DIAGNOSTICS, wire.STREAM)
+        self._problem, self._problem_until = "", 0.0
+        self._reported: Health = (OK, "")
+        self._report_due = 0.0
+        # The node's own clock stands still while a simulation is paused.
+        self.create_timer(self.TICK, self.tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def now(self) -> int:
+        return self.get_clock().now().nanoseconds
+
+    def health(self) -> Health:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """Do what must be done before the process ends, while publishing still works."""
+
+    def tick(self) -> None:
+        self.report()
+
+    def report(self) -> None:
+        """Publish the node's health when it has changed, and otherwise once a second."""
+        now = time.monotonic()
+        health = (ERROR, self._problem) if now < self._problem_until else self.health()
+        if health != self._reported or now >= self._report_due:
+            self._reported, self._report_due = health, now + 1
+            status = DiagnosticStatus(
+                level=health[0], name=self.get_fully_qualified_name(), message=health[1]
+            )
+            self._diagnostics.publish(
+                DiagnosticArray(header=wire.header(self.now()), status=[status])
+            )
+
+    def complain(self, problem: MsoinnError) -> None:
+        """Show why an input was dropped, without flooding the log."""
+        self._problem, self._problem_until = str(problem), time.monotonic() + _PROBLEM_SHOWN
+        self.get_logger().error(self._problem, throttle_duration_sec=_LOG_THROTTLE)
+
+    def follow_description(self, topic: str, describe: Callable[[dict[str, Joint]], None]) -> None:
+        def on_description(message: String) -> None:
+            try:
+                describe(read_joints(message.data))
+            except MsoinnError as problem:
+                self.complain(problem)
+
+        self.create_subscription(String, topic, on_description, wire.LATCHED)
+
+    def _declare(self, name: str, configuration: Configuration) -> Configuration:
+        """Apply what came through --ros-args, and declare every parameter as read-only."""
+        settings = configuration.nodes[name]
+        given = {key: p.value for key, p in self.get_parameters_by_prefix("").items()}
+        others = {key for other in configuration.nodes.values() for key in other.names()}
+        skipped = {SIM_TIME, "start_type_description_service"} | others - set(settings.names())
+        ours = {key: value for key, value in given.items() if key not in skipped}
+        settings = settings.build(name, asdict(settings) | ours)
+        for declared in fields(settings):
+            if declared.name in ours:
+                self.undeclare_parameter(declared.name)
+            value = getattr(settings, declared.name)
+            descriptor = ParameterDescriptor(
+                description=declared.metadata["description"],
+                additional_constraints=expectation(declared),
+                read_only=True,
+                dynamic_typing=value == (),  # an empty list has no type in ROS, so it stays unset
+            )
+            value = (list(value) or None) if isinstance(value, tuple) else value
+            self.declare_parameter(declared.name, value, descriptor, ignore_override=True)
+        return replace(configuration, nodes={**configuration.nodes, name: settings})
