@@ -1,5 +1,6 @@
 """M-SOINN: incremental clustering of vectors. docs/algorithm.md maps the files to the paper."""
 
-from msoinn_ros.clustering.network import UNKNOWN, MSoinn, warm_up
+from msoinn_ros.clustering.network import MSoinn, warm_up
+from msoinn_ros.clustering.queries import UNKNOWN
 
 __all__ = ["UNKNOWN", "MSoinn", "warm_up"]

@@ -2,7 +2,7 @@
 
 import math
 
-from msoinn_ros.clustering.clusters import label_clusters, spread_minus
+from msoinn_ros.clustering.clusters import label_connected, spread_minus
 from msoinn_ros.clustering.graph import (
     NONE,
     UNTAUGHT,
@@ -19,6 +19,9 @@ from msoinn_ros.clustering.jit import kernel
 from msoinn_ros.clustering.search import nearest_two, scaled
 from msoinn_ros.clustering.sketches import distance
 
+PATIENCE_PER_NODE = 5
+"""The more nodes share the inputs, the longer each must be allowed to wait for its turn."""
+
 
 @kernel
 def clean_up(graph: Graph) -> None:
@@ -34,6 +37,7 @@ def clean_up(graph: Graph) -> None:
         _prune(graph)
     if settings["lifelong"]:
         _prune_noise(graph)
+        _enforce_max_nodes(graph)
     compact(graph)
     if settings["join_clusters"]:
         _join_clusters(graph)
@@ -111,14 +115,51 @@ def _prune(graph: Graph) -> None:
 
 @kernel
 def _prune_noise(graph: Graph) -> None:
-    """Steps 8c and 8e of a lifelong network."""
-    nodes, settings, count = graph.nodes, graph.settings[0], node_count(graph)
-    now = graph.counters[0]["inputs"]
+    """The lifelong step 8e: remove idle nodes that never won again, or stand where few inputs fell.
+
+    Counts are absolute, so no amount of input elsewhere makes a node look weak.
+    """
+    nodes, settings = graph.nodes, graph.settings[0]
+    patience = settings["patience"]
+    for row in range(node_count(graph)):
+        if nodes[row]["signals"] > 1 and nodes[row]["owner"] == UNTAUGHT:
+            patience += PATIENCE_PER_NODE
+    for row in range(node_count(graph)):
+        node = nodes[row]
+        idle = graph.counters[0]["inputs"] - node["last_win"] >= patience
+        if idle and node["owner"] == UNTAUGHT and node["signals"] < settings["min_signals"]:
+            nearby, edge = node["signals"], first_edge(graph, row)
+            while edge != NONE:
+                neighbour, edge = follow(graph, edge, row)
+                nearby += nodes[neighbour]["signals"]
+            node["removed"] = node["signals"] == 1 or nearby < settings["min_signals"]
+
+
+@kernel
+def _enforce_max_nodes(graph: Graph) -> None:
+    """The lifelong step 8c: only past `max_nodes`, remove the fewest signals per idle input."""
+    nodes, count, allowed = graph.nodes, node_count(graph), graph.settings[0]["max_nodes"]
+    if count <= allowed:
+        return
+    untaught = 0
     for row in range(count):
         node = nodes[row]
-        weak = node["degree"] == 0 and node["signals"] < settings["min_signals"]
-        idle = now - node["last_win"] >= settings["patience"]
-        node["removed"] = weak and idle and node["owner"] == UNTAUGHT
+        node["score"] = math.inf
+        if node["owner"] == UNTAUGHT and not node["removed"]:
+            node["score"] = node["signals"] / (graph.counters[0]["inputs"] - node["last_win"] + 1)
+            untaught += 1
+    for _ in range(untaught - allowed):
+        node = nodes[_lowest_score(graph)]
+        node["removed"], node["score"] = True, math.inf
+
+
+@kernel
+def _lowest_score(graph: Graph) -> int:
+    lowest, score = 0, math.inf
+    for row in range(node_count(graph)):
+        if graph.nodes[row]["score"] < score:
+            lowest, score = row, graph.nodes[row]["score"]
+    return lowest
 
 
 @kernel
@@ -129,17 +170,14 @@ def _join_clusters(graph: Graph) -> None:
     Joins only make that distance longer, so it is renewed only when it comes up as the least.
     """
     nodes, settings, count = graph.nodes, graph.settings[0], node_count(graph)
-    label_clusters(graph)
+    label_connected(graph)
     tolerance = scaled(graph, settings["phi"]) if settings["phi"] > 0 else math.inf
     limit = tolerance
     for row in range(count):
         _find_partner(graph, row, limit)
         limit = min(limit, 1.5 * nodes[row]["score"])
     while count > 0:
-        a = 0
-        for row in range(count):
-            if nodes[row]["score"] < nodes[a]["score"]:
-                a = row
+        a = _lowest_score(graph)
         b, gap = nodes[a]["link"], nodes[a]["score"]
         if gap >= tolerance:  # 8f-iii, or one cluster is left
             return

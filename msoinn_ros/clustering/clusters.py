@@ -1,24 +1,18 @@
-"""Clusters: which nodes belong together, how wide they are, and which are near a pattern."""
-
-import math
+"""Clusters: which nodes belong together, and how wide they are."""
 
 import numpy as np
 
-from msoinn_ros.clustering.graph import NONE, UNTAUGHT, Graph, ensure_indexed, node_count
+from msoinn_ros.clustering.graph import NONE, UNTAUGHT, Graph, node_count
 from msoinn_ros.clustering.jit import kernel
-from msoinn_ros.clustering.search import is_similar, nearest_two, search_limit
-from msoinn_ros.clustering.sketches import cutoff, distance, scan
+from msoinn_ros.clustering.sketches import distance
 
-UNKNOWN = -1
+EDGE_SHARE = 0.25
+"""The part of a node's signals that one edge would carry if the density around it were even."""
 
 
 @kernel
-def label_clusters(graph: Graph) -> None:
-    """Set each node's cluster to the id of that cluster's oldest node.
-
-    Untaught nodes form a cluster with all that edges connect them to. A taught node is in the
-    cluster that it was taught into, whatever its edges.
-    """
+def label_connected(graph: Graph) -> None:
+    """The paper's clusters: all the nodes that edges connect."""
     if graph.counters[0]["labelled"]:
         return
     nodes = graph.nodes
@@ -29,10 +23,41 @@ def label_clusters(graph: Graph) -> None:
         if a != NONE:
             a, b = _root(nodes, a), _root(nodes, b)
             nodes[max(a, b)]["link"] = min(a, b)
+    _name_clusters(graph)
+
+
+def strongest_first(graph: Graph) -> np.ndarray:
+    """The EDGE records in the order that `label_by_density` takes."""
+    edges = graph.used_edges()
+    return edges[np.lexsort((edges["b"], edges["a"], -edges["signals"]))]
+
+
+@kernel
+def label_by_density(graph: Graph, edges: np.ndarray) -> None:
+    """Lifelong clusters: the nodes that edges connect without crossing a valley.
+
+    An edge joins two groups unless it has fewer signals than `valley` times the lower of their
+    peaks. With `valley` 0, as in the paper's settings, that is `label_connected`.
+    """
+    nodes, valley = graph.nodes, graph.settings[0]["valley"]
     for row in range(node_count(graph)):
-        node = nodes[row]
-        node["link"] = nodes[node["link"]]["link"]
-        node["cluster"] = node["owner"] if node["owner"] >= 0 else nodes[node["link"]]["id"]
+        nodes[row]["link"], nodes[row]["score"] = row, EDGE_SHARE * nodes[row]["signals"]
+    for edge in range(len(edges)):
+        a, b = _root(nodes, edges[edge]["a"]), _root(nodes, edges[edge]["b"])
+        signals, peak_a, peak_b = edges[edge]["signals"], nodes[a]["score"], nodes[b]["score"]
+        if a != b and signals >= valley * min(peak_a, peak_b):
+            nodes[max(a, b)]["link"] = min(a, b)
+            nodes[min(a, b)]["score"] = max(peak_a, peak_b, signals)
+    _name_clusters(graph)
+
+
+@kernel
+def _name_clusters(graph: Graph) -> None:
+    """Name each cluster after its oldest node. A taught node stays where it was taught."""
+    nodes = graph.nodes
+    for row in range(node_count(graph)):
+        owner = nodes[row]["owner"]
+        nodes[row]["cluster"] = nodes[_root(nodes, row)]["id"] if owner == UNTAUGHT else owner
     graph.counters[0]["labelled"] = True
 
 
@@ -87,47 +112,3 @@ def spread_minus(graph: Graph, cluster: int, factor: float, gap: float) -> float
                 if nodes[other]["cluster"] == cluster:
                     total += distance(patterns[row], patterns[other])
     return factor * (total / (size * (size - 1) // 2)) - gap
-
-
-@kernel
-def predict_rows(graph: Graph, values: np.ndarray, clusters: np.ndarray) -> None:
-    """For each row of the flattened `values`, the cluster of its nearest node if it is similar."""
-    ensure_indexed(graph)
-    label_clusters(graph)
-    dim = graph.patterns.shape[1]
-    for index in range(len(clusters)):
-        pattern = values[index * dim : (index + 1) * dim]
-        row, gap, _, _ = nearest_two(graph, pattern, search_limit(graph), NONE)
-        clusters[index] = graph.nodes[row]["cluster"] if is_similar(graph, row, gap) else UNKNOWN
-
-
-@kernel
-def rank_clusters(
-    graph: Graph, pattern: np.ndarray, taught_only: bool, clusters: np.ndarray, gaps: np.ndarray
-) -> int:
-    """Fill `clusters` and `gaps` with the nearest clusters, in order. Returns how many."""
-    ensure_indexed(graph)
-    label_clusters(graph)
-    slack = scan(graph.sketches, node_count(graph), pattern)
-    bounds, found, worst = graph.sketches[-1], 0, math.inf
-    for row in range(node_count(graph)):
-        node = graph.nodes[row]
-        if bounds[row] > cutoff(worst, slack) or (taught_only and node["owner"] == UNTAUGHT):
-            continue
-        gap = distance(pattern, graph.patterns[row])
-        if gap >= worst:
-            continue
-        place = 0
-        while place < found and clusters[place] != node["cluster"]:
-            place += 1
-        if place < found and gaps[place] <= gap:
-            continue
-        place = min(place, len(clusters) - 1)
-        found = max(found, place + 1)
-        while place > 0 and gaps[place - 1] > gap:
-            clusters[place], gaps[place] = clusters[place - 1], gaps[place - 1]
-            place -= 1
-        clusters[place], gaps[place] = node["cluster"], gap
-        if found == len(clusters):
-            worst = gaps[-1]
-    return found

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from msoinn_ros.clustering.jit import kernel
+from msoinn_ros.clustering.jit import inlined, kernel
 from msoinn_ros.clustering.sketches import sketch_node, sketch_size
 
 NONE = -1
@@ -49,6 +49,7 @@ EDGE = np.dtype(
         ("a", "i8"),  # the older end, or NONE once removed
         ("b", "i8"),
         ("age", "i8"),
+        ("signals", "i8"),  # lifelong: how many inputs fell between its ends
         ("next_at_a", "i8"),  # each node's edges form a linked list
         ("next_at_b", "i8"),
     ],
@@ -145,7 +146,7 @@ def add_node(graph: Graph, pattern: np.ndarray) -> int:
     return row
 
 
-@kernel
+@inlined
 def move_node(graph: Graph, row: int, target: np.ndarray, rate: float) -> None:
     pattern = graph.patterns[row]
     for axis in range(len(pattern)):
@@ -167,6 +168,18 @@ def follow(graph: Graph, edge: int, row: int) -> tuple[int, int]:
     return entry["a"], entry["next_at_b"]
 
 
+@inlined
+def find_edge(graph: Graph, one: int, other: int) -> int:
+    """The edge between two nodes, or NONE."""
+    edge = first_edge(graph, one)
+    while edge != NONE:
+        neighbour, following = follow(graph, edge, one)
+        if neighbour == other:
+            break
+        edge = following
+    return edge
+
+
 @kernel
 def connect(graph: Graph, one: int, other: int) -> int:
     """Add an edge of age 0 between two nodes that have none."""
@@ -175,7 +188,8 @@ def connect(graph: Graph, one: int, other: int) -> int:
     counters["edges"] += 1
     counters["labelled"] = False
     entry = graph.edges[edge]
-    entry["a"], entry["b"], entry["age"] = min(one, other), max(one, other), 0
+    entry["a"], entry["b"] = min(one, other), max(one, other)
+    entry["age"] = entry["signals"] = 0
     _link(graph, edge)
     return edge
 

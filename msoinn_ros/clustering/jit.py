@@ -24,6 +24,12 @@ def kernel(function: Function) -> Function:
     return function
 
 
+def inlined(function: Function) -> Function:
+    """A kernel on the path of every input, where passing it the graph would be a notable cost."""
+    _kernels.append((function, function, {**_OPTIONS, "forceinline": True}))
+    return function
+
+
 def compiled_as(loops: Callable[..., Any]) -> Callable[[Function], Function]:
     """Let compiled code run `loops`, free to reorder its sums, in place of a NumPy function."""
 

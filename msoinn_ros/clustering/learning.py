@@ -3,7 +3,7 @@
 import numpy as np
 
 from msoinn_ros.clustering.cleanup import clean_up
-from msoinn_ros.clustering.clusters import find_centre, label_clusters, spread_minus
+from msoinn_ros.clustering.clusters import find_centre, label_connected, spread_minus
 from msoinn_ros.clustering.graph import (
     IN_LESSON,
     NONE,
@@ -13,16 +13,20 @@ from msoinn_ros.clustering.graph import (
     connect,
     disconnect,
     ensure_indexed,
+    find_edge,
     first_edge,
     follow,
     has_room,
     move_node,
     node_count,
 )
-from msoinn_ros.clustering.jit import kernel
-from msoinn_ros.clustering.search import is_similar, nearest_two, search_limit
+from msoinn_ros.clustering.jit import inlined, kernel
+from msoinn_ros.clustering.search import is_similar, largest_threshold, nearest_two
 from msoinn_ros.clustering.settings import LARGEST_VALUE
 from msoinn_ros.clustering.sketches import distance
+
+REACH = 1.5
+"""A lifelong input links its two nearest nodes if both are within this many thresholds."""
 
 
 @kernel
@@ -44,74 +48,104 @@ def learn_rows(graph: Graph, values: np.ndarray, winners: np.ndarray) -> int:
     return len(winners)
 
 
-@kernel
+@inlined
 def _learn(graph: Graph, pattern: np.ndarray) -> int:
     """Steps 2 to 8. Returns the id of the node that won or was created."""
     settings, counters = graph.settings[0], graph.counters[0]
     counters["inputs"] += 1
     counters["since_cleanup"] += 1  # 2
-    if node_count(graph) < 2 and not settings["lifelong"]:  # 3
+    if settings["lifelong"]:
+        winner = _lifelong_step(graph, pattern)
+    elif node_count(graph) < 2:  # 3
         return graph.nodes[add_node(graph, pattern)]["id"]
-
-    first, first_gap, second, second_gap = nearest_two(graph, pattern, search_limit(graph), NONE)
-    near_first = is_similar(graph, first, first_gap)  # 5
-    if near_first and (settings["lifelong"] or is_similar(graph, second, second_gap)):  # 7
-        winner = graph.nodes[first]
-        _adapt(graph, pattern, first, first_gap, second)
-    else:  # 6
-        extends = (
-            near_first
-            and settings["connect_new_nodes"]
-            and _extends_cluster(graph, pattern, first, first_gap)
-        )
-        new = add_node(graph, pattern)
-        winner = graph.nodes[new]
-        if extends:
-            connect(graph, first, new)
-    if counters["teaching"]:
-        winner["owner"] = IN_LESSON
-
-    winner_id = winner["id"]
+    else:
+        winner = _paper_step(graph, pattern)
+    winner_id = graph.nodes[winner]["id"]
     if counters["since_cleanup"] >= settings["cleanup_interval"]:  # 8
         clean_up(graph)
     return winner_id
 
 
 @kernel
+def _paper_step(graph: Graph, pattern: np.ndarray) -> int:
+    """Steps 4 to 7 as printed."""
+    first, gap, second, second_gap = nearest_two(graph, pattern, largest_threshold(graph), NONE)
+    near_first = is_similar(graph, first, gap)  # 5
+    if not (near_first and is_similar(graph, second, second_gap)):  # 6
+        may_connect = near_first and graph.settings[0]["connect_new_nodes"]
+        extends = may_connect and _extends_cluster(graph, pattern, first, gap)
+        new = add_node(graph, pattern)
+        if extends:
+            connect(graph, first, new)
+        return new
+
+    shared = find_edge(graph, first, second)
+    if shared == NONE:
+        shared = connect(graph, first, second)  # 7b
+    _count_win(graph, first, gap)
+    rate = 1 / graph.nodes[first]["signals"]
+    move_node(graph, first, pattern, rate)  # 7f
+    edge = first_edge(graph, first)
+    while edge != NONE:
+        neighbour, edge = follow(graph, edge, first)
+        move_node(graph, neighbour, pattern, 0.01 * rate)  # 7g
+    _age_edges(graph, first, shared)
+    return first
+
+
+@inlined
+def _lifelong_step(graph: Graph, pattern: np.ndarray) -> int:
+    """Steps 4 to 7 with the departures that docs/algorithm.md gives reasons for."""
+    nodes, teaching = graph.nodes, graph.counters[0]["teaching"]
+    first, gap, second, _ = nearest_two(graph, pattern, REACH * largest_threshold(graph), NONE)
+    if is_similar(graph, first, gap):  # 5, for the winner alone
+        _count_win(graph, first, gap)
+        if nodes[first]["owner"] != UNTAUGHT and not teaching:
+            return first  # only a lesson changes a taught node
+        move_node(graph, first, pattern, 1 / nodes[first]["signals"])  # 7f
+    else:
+        first, second = add_node(graph, pattern), first  # 6
+    if teaching:
+        nodes[first]["owner"] = IN_LESSON
+
+    if second != NONE and nodes[second]["owner"] == nodes[first]["owner"]:
+        shared = find_edge(graph, first, second)
+        if shared == NONE:
+            shared = connect(graph, first, second)  # 6c, 7b
+            _age_edges(graph, first, shared)
+        graph.edges[shared]["age"] = 0  # 7c
+        graph.edges[shared]["signals"] += 1
+    if nodes[first]["degree"] > 0:
+        graph.counters[0]["labelled"] = False  # signals decide which edges hold
+    return first
+
+
+@kernel
 def _extends_cluster(graph: Graph, pattern: np.ndarray, first: int, gap: float) -> bool:
     """Step 6c: whether the input lies further out than its nearest node, by a long step."""
-    label_clusters(graph)
+    label_connected(graph)
     cluster = graph.nodes[first]["cluster"]
     centre = graph.patterns[find_centre(graph, cluster)]
     outwards = distance(centre, pattern) > distance(centre, graph.patterns[first])
     return outwards and spread_minus(graph, cluster, 1.0, gap) < 0
 
 
-@kernel
-def _adapt(graph: Graph, pattern: np.ndarray, first: int, gap: float, second: int) -> None:
-    """Step 7. In a lifelong network `second` may be NONE."""
-    settings, counters, winner = graph.settings[0], graph.counters[0], graph.nodes[first]
-    winner["error"] += gap  # 7d
-    winner["signals"] += 1  # 7e
-    winner["last_win"] = counters["inputs"]
-    if winner["owner"] != UNTAUGHT and not counters["teaching"]:
-        return  # only a lesson moves a taught node
-    rate = 1 / winner["signals"]
-    move_node(graph, first, pattern, rate)  # 7f
+@inlined
+def _count_win(graph: Graph, row: int, gap: float) -> None:
+    """Steps 7d and 7e."""
+    node = graph.nodes[row]
+    node["error"] += gap
+    node["signals"] += 1
+    node["last_win"] = graph.counters[0]["inputs"]
 
-    unlinked = second != NONE and graph.nodes[second]["owner"] == winner["owner"]
-    following = first_edge(graph, first)
-    while following != NONE:
+
+@kernel
+def _age_edges(graph: Graph, row: int, shared: int) -> None:
+    """Steps 7a, 7c and 7h. Only the winner's edges age, so no others can have grown too old."""
+    edge = first_edge(graph, row)
+    while edge != NONE:
+        following, entry = follow(graph, edge, row)[1], graph.edges[edge]
+        entry["age"] = 0 if edge == shared else entry["age"] + 1
+        if entry["age"] > graph.settings[0]["max_edge_age"]:
+            disconnect(graph, edge)
         edge = following
-        neighbour, following = follow(graph, edge, first)
-        entry = graph.edges[edge]
-        if neighbour == second:
-            entry["age"], unlinked = 0, False  # 7c
-        else:
-            entry["age"] += 1  # 7a
-        move_node(graph, neighbour, pattern, 0.01 * rate)  # 7g
-        if entry["age"] > settings["max_edge_age"]:
-            disconnect(graph, edge)  # 7h: no other node's edges have aged
-    if unlinked:
-        connect(graph, first, second)  # 7b
-        move_node(graph, second, pattern, 0.01 * rate)  # 7g

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from msoinn_ros.clustering import state as stored
-from msoinn_ros.clustering.clusters import UNKNOWN, label_clusters, predict_rows, rank_clusters
+from msoinn_ros.clustering.clusters import label_by_density, strongest_first
 from msoinn_ros.clustering.graph import COUNTERS, EDGE, NODE, UNTAUGHT, Graph, build_graph, rebuilt
 from msoinn_ros.clustering.inputs import checked_pattern, checked_rows
 from msoinn_ros.clustering.jit import compile_for
 from msoinn_ros.clustering.learning import learn_rows
 from msoinn_ros.clustering.lessons import begin_lesson, end_lesson
+from msoinn_ros.clustering.queries import UNKNOWN, predict_rows, rank_clusters
 from msoinn_ros.clustering.settings import SETTINGS, checked_number, checked_positive, make_settings
 from msoinn_ros.errors import MsoinnError
 
@@ -31,7 +32,9 @@ class MSoinn:
     Args:
         tau: The similarity threshold per axis: a node stands for inputs within tau * sqrt(dim).
         cleanup_interval: Inputs between clean-ups (the paper's lambda).
-        min_signals: A cluster that has won fewer inputs is noise.
+        max_edge_age: An unused edge goes once its nodes have made this many new ones.
+        valley: Clusters part where the density falls below this fraction of the lower peak.
+        min_signals: A node that has won this many inputs is never taken for noise.
         patience: Inputs without a win after which noise is removed.
         max_nodes: The most untaught nodes that a clean-up leaves. Taught nodes have no limit.
     """
@@ -41,7 +44,8 @@ class MSoinn:
         tau: float,
         *,
         cleanup_interval: int = 100,
-        max_edge_age: int = 1000,
+        max_edge_age: int = 50,
+        valley: float = 0.25,
         min_signals: int = 5,
         patience: int = 500,
         max_nodes: int = 20_000,
@@ -51,6 +55,7 @@ class MSoinn:
             tau=tau,
             cleanup_interval=cleanup_interval,
             max_edge_age=max_edge_age,
+            valley=valley,
             min_signals=min_signals,
             patience=patience,
             max_nodes=max_nodes,
@@ -172,6 +177,8 @@ class MSoinn:
         count = min(int(checked_number("count", count, whole=True)), len(self))
         if count == 0:
             return []
+        if not taught_only:
+            self._label()
         clusters, gaps = np.empty(count, np.int64), np.empty(count)
         found = _kernels().rank_clusters(self._graph, pattern, bool(taught_only), clusters, gaps)
         return list(zip(clusters[:found].tolist(), gaps[:found].tolist(), strict=True))
@@ -191,7 +198,7 @@ class MSoinn:
         self._graph.counters["next_id"] = max(self.next_id, next_id)
 
     def __len__(self) -> int:
-        return int(self._graph.counters["nodes"][0])
+        return int(self._graph.counters[0]["nodes"])
 
     @property
     def next_id(self) -> int:
@@ -211,8 +218,7 @@ class MSoinn:
     @property
     def node_clusters(self) -> np.ndarray:
         """(n,) cluster ids."""
-        loaded = _kernels.cache_info().currsize
-        (_kernels().label_clusters if loaded else label_clusters)(self._graph)
+        self._label()
         return _snapshot(self._graph.used_nodes()["cluster"])
 
     @property
@@ -240,6 +246,13 @@ class MSoinn:
             raise MsoinnError(f"There is no cluster {cluster}")
         return members
 
+    def _label(self) -> None:
+        """Bring the nodes' clusters up to date, without compiling for that alone."""
+        if not self._graph.counters[0]["labelled"]:
+            loaded = _kernels.cache_info().currsize
+            label = _kernels().label_by_density if loaded else label_by_density
+            label(self._graph, strongest_first(self._graph))
+
     def _learn(self, rows: np.ndarray) -> np.ndarray:
         if self._dim == 0:
             self._graph = self._graph._replace(patterns=np.empty((0, rows.shape[1])))
@@ -254,6 +267,7 @@ class MSoinn:
     def _predict(self, values: np.ndarray, count: int) -> np.ndarray:
         clusters = np.full(count, UNKNOWN, np.int64)
         if len(self):
+            self._label()
             _kernels().predict_rows(self._graph, values, clusters)
         return clusters
 
@@ -267,7 +281,7 @@ class _Kernels(NamedTuple):
     learn_rows: Callable[..., Any]
     predict_rows: Callable[..., Any]
     rank_clusters: Callable[..., Any]
-    label_clusters: Callable[..., Any]
+    label_by_density: Callable[..., Any]
 
 
 @functools.cache
@@ -277,7 +291,7 @@ def _kernels() -> _Kernels:
         compile_for(learn_rows, graph, floats, ids),
         compile_for(predict_rows, graph, floats, ids),
         compile_for(rank_clusters, graph, floats, True, ids, floats),
-        compile_for(label_clusters, graph),
+        compile_for(label_by_density, graph, graph.edges),
     )
 
 

@@ -14,7 +14,7 @@ from msoinn_ros.clustering.graph import (
     node_count,
 )
 from msoinn_ros.clustering.jit import kernel
-from msoinn_ros.clustering.sketches import cutoff, distance, scan
+from msoinn_ros.clustering.sketches import cutoff, distance, distance_within, scan
 
 
 @kernel
@@ -38,7 +38,7 @@ def nearest_two(
             continue
         if teaching and node["owner"] != UNTAUGHT and node["owner"] != IN_LESSON:
             continue
-        gap = distance(pattern, graph.patterns[row])
+        gap = distance_within(pattern, graph.patterns[row], min(limit, second_gap))
         if gap > limit or gap >= second_gap:
             continue
         if gap < first_gap:
@@ -56,17 +56,17 @@ def scaled(graph: Graph, per_axis: float) -> float:
 
 
 @kernel
-def search_limit(graph: Graph) -> float:
-    """A distance that no node's threshold exceeds."""
+def largest_threshold(graph: Graph) -> float:
+    """The fixed threshold, or infinity where thresholds are dynamic."""
     tau = graph.settings[0]["tau"]
     return scaled(graph, tau) if tau > 0 else math.inf
 
 
 @kernel
 def is_similar(graph: Graph, row: int, gap: float) -> bool:
-    """Step 5: whether a node that was found within `search_limit` has `gap` in its threshold."""
+    """Step 5: whether `gap` is within the threshold of a node that `nearest_two` found."""
     if row == NONE or graph.settings[0]["tau"] > 0:
-        return row != NONE
+        return row != NONE and gap <= largest_threshold(graph)
     pattern, edge = graph.patterns[row], first_edge(graph, row)
     if edge == NONE:  # the nearest node to its pattern is itself
         return gap == 0 or (

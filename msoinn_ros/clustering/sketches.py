@@ -1,9 +1,9 @@
 """The distance scan: exact distances, and cheap lower bounds that spare most of them.
 
-A node's sketch is its pattern folded into a few float32 values. Folding is an orthogonal
-projection, so two sketches are never further apart than their patterns. Sketches are the
-columns of one array, which lets a scan handle many nodes per instruction. The array's last
-column takes the sketch of the query, and its last row the result of the scan.
+A node's sketch is a few float32 values: some axes of a short pattern, or the sums over blocks of
+a long one. Either is an orthogonal projection, so two sketches are never further apart than
+their patterns. Sketches are the columns of one array, which lets a scan handle many nodes per
+instruction. Its last column takes the sketch of the query, and its last row the scan's result.
 
 Sketches only rule nodes out. Every decision rests on a float64 distance.
 """
@@ -14,55 +14,77 @@ import numpy as np
 
 from msoinn_ros.clustering.jit import compiled_as, kernel
 
+LONG = 256
+BLOCK = 16
+
 
 def sketch_size(dim: int) -> int:
-    return min(dim, max(16, dim // 16))
+    return dim // BLOCK if dim >= LONG else min(dim, max(16, dim // 4))
 
 
-def _distance_loop(a: np.ndarray, b: np.ndarray) -> float:
+def _distance_loop(a: np.ndarray, b: np.ndarray, limit: float) -> float:
     total = 0.0
-    for axis in range(len(a)):
-        step = a[axis] - b[axis]
-        total += step * step
+    for start in range(0, len(a), LONG):
+        part_a, part_b = a[start : start + LONG], b[start : start + LONG]
+        for axis in range(len(part_a)):
+            step = part_a[axis] - part_b[axis]
+            total += step * step
+        if total > 1.001 * limit * limit:
+            break
     return math.sqrt(total)
 
 
 @compiled_as(_distance_loop)
-def distance(a: np.ndarray, b: np.ndarray) -> float:
-    """The Euclidean distance between two patterns."""
+def distance_within(a: np.ndarray, b: np.ndarray, limit: float) -> float:
+    """The Euclidean distance between two patterns, or any larger number than `limit` if it is."""
     step = a - b
     return math.sqrt(step.dot(step))
 
 
+@kernel
+def distance(a: np.ndarray, b: np.ndarray) -> float:
+    return distance_within(a, b, math.inf)
+
+
 def _sketch_loop(sketches: np.ndarray, column: int, pattern: np.ndarray) -> None:
     size = len(sketches) - 1
-    fold = len(pattern) // size
-    scale = 1 / math.sqrt(fold)
+    stride = len(pattern) // size
     for part in range(size):
-        total = 0.0
-        for layer in range(fold):
-            total += pattern[np.uint64(layer * size + part)]
-        sketches[part, column] = total * scale
+        if len(pattern) < LONG:
+            sketches[part, column] = pattern[part * stride]
+        else:
+            total = 0.0
+            for axis in range(BLOCK):
+                total += pattern[np.uint64(part * BLOCK + axis)]  # unsigned: no wrap-around check
+            sketches[part, column] = total / math.sqrt(BLOCK)
 
 
 @compiled_as(_sketch_loop)
 def sketch_node(sketches: np.ndarray, column: int, pattern: np.ndarray) -> None:
     """Write the sketch of `pattern` into a column."""
     size = len(sketches) - 1
-    fold = len(pattern) // size
-    sketches[:size, column] = pattern[: fold * size].reshape(fold, size).sum(0) / math.sqrt(fold)
+    if len(pattern) < LONG:
+        sketches[:size, column] = pattern[:: len(pattern) // size][:size]
+    else:
+        blocks = pattern[: size * BLOCK].reshape(size, BLOCK)
+        sketches[:size, column] = blocks.sum(axis=1) / math.sqrt(BLOCK)
 
 
 def _scan_loop(sketches: np.ndarray, count: int) -> None:
     bounds = sketches[-1]
-    for column in range(count):
+    columns = min(-(-count // 32) * 32, len(bounds))  # whole vectors: a scalar tail is slow
+    for column in range(columns):
         bounds[column] = 0
-    for part in range(len(sketches) - 1):
-        values = sketches[part]
-        query = values[-1]
-        for column in range(count):
-            step = values[column] - query
-            bounds[column] += step * step
+    size = len(sketches) - 1
+    for part in range(0, size - 3, 4):
+        a, b, c, d = sketches[part], sketches[part + 1], sketches[part + 2], sketches[part + 3]
+        qa, qb, qc, qd = a[-1], b[-1], c[-1], d[-1]
+        for i in range(columns):
+            bounds[i] += (a[i] - qa) ** 2 + (b[i] - qb) ** 2 + (c[i] - qc) ** 2 + (d[i] - qd) ** 2
+    for part in range(size - size % 4, size):
+        a, qa = sketches[part], sketches[part, -1]
+        for i in range(columns):
+            bounds[i] += (a[i] - qa) ** 2
 
 
 @compiled_as(_scan_loop)

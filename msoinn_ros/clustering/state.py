@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from msoinn_ros.clustering.graph import COUNTERS, EDGE, NODE, UNTAUGHT, Graph, build_graph
-from msoinn_ros.clustering.settings import FIELDS, LARGEST_VALUE, SETTINGS, make_settings
+from msoinn_ros.clustering.settings import LARGEST_VALUE, SETTINGS, make_settings, setting_names
 from msoinn_ros.errors import MsoinnError
 
 VERSION = 1
@@ -17,7 +17,7 @@ _NODE_KEYS = {
     "node_last_wins": "last_win",
     "node_taught_clusters": "owner",
 }
-_EDGE_KEYS = {"edge_ages": "age"}
+_EDGE_KEYS = {"edge_ages": "age", "edge_signals": "signals"}
 
 
 def sorted_edges(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
@@ -29,9 +29,10 @@ def sorted_edges(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
 
 def to_state(graph: Graph) -> dict[str, np.ndarray]:
     nodes, (edges, ends) = graph.used_nodes(), sorted_edges(graph)
+    settings = graph.settings[0]
     state = {
         "version": np.int64(VERSION),
-        **{name: graph.settings[name][0] for name in FIELDS},
+        **{name: settings[name] for name in setting_names(settings["lifelong"])},
         **{name: graph.counters[name][0] for name in _COUNTERS},
         "patterns": graph.used_patterns(),
         **{key: nodes[field] for key, field in _NODE_KEYS.items()},
@@ -45,7 +46,8 @@ def from_state(state: Mapping[str, np.ndarray]) -> Graph:
     """Check a state throughout, since kernels trust their arrays, and build its graph."""
     version = _read(state, "version", np.int64, ())
     _require(version == VERSION, f"its version is {version}, and this release reads {VERSION}")
-    settings = make_settings(**{n: _read(state, n, SETTINGS[n], ()).item() for n in FIELDS})
+    names = setting_names(_read(state, "lifelong", np.bool_, ()).item())
+    settings = make_settings(**{n: _read(state, n, SETTINGS[n], ()).item() for n in names})
     counters = np.zeros(1, COUNTERS)
     for name in _COUNTERS:
         counters[name] = _read(state, name, np.int64, ())
