@@ -1,0 +1,5 @@
+"""What users get to read: a page that shows a memory, and tables for spreadsheets."""
+
+from msoinn_ros.report.page import write_report
+
+__all__ = ["write_report"]
