@@ -85,7 +85,7 @@ def _convert(declared: Field[Any], value: Any) -> Any:
     try:
         if not _is_list(declared):
             return _convert_item(declared, value)
-        if isinstance(value, str):
+        if isinstance(value, str | Mapping):
             raise ValueError
         items = tuple(_convert_item(declared, item) for item in value)
     except (TypeError, ValueError, OverflowError):

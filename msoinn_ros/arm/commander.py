@@ -10,11 +10,10 @@ from msoinn_ros.arm.description import Joint
 from msoinn_ros.arm.limits import Limits, find_limits
 from msoinn_ros.arm.settings import CommanderSettings
 from msoinn_ros.arm.supervision import Move
-from msoinn_ros.arm.trajectory import Command, at_rest, hold, plan
+from msoinn_ros.arm.trajectory import Command, Trajectory, at_rest, hold
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.stamps import SECOND, nanoseconds
 
-_MODE_TIMEOUT = 1.0  # s; the associator reports five times as often
 _REST_SPAN = SECOND // 4
 _REST_DISTANCE = 0.02  # rad; an arm that goes further within the span is being moved by others
 
@@ -106,12 +105,14 @@ class Commander:
             return
         try:
             goal = self._goal(stamp, pose, self._limits)
-            trajectory = plan(self._start(self._limits), goal, self._limits)
+            if self._move and np.array_equal(goal, self._move.trajectory.goal):
+                return
+            trajectory = Trajectory(self._start(self._limits), goal, self._limits)
         except MsoinnError as refusal:
             self.status = f"motion is on; a recall was ignored: {refusal}"
             return
         self._move = Move(trajectory, self._poses[-1][0], self._limits, self._settings)
-        self._send(trajectory.command(self._limits, self._settings.point_period))
+        self._send(trajectory.command(self._settings.point_period))
         self.status = f"motion is on; moving for {trajectory.duration:.1f} s"
 
     def _goal(self, stamp: int, pose: Mapping[str, float], limits: Limits) -> np.ndarray:
@@ -136,7 +137,7 @@ class Commander:
 
     def _hindrance(self) -> str:
         now = self._steady_clock()
-        if now - self._mode_heard > _MODE_TIMEOUT:
+        if now - self._mode_heard > 2 * self._settings.stale_after:
             return "the associator is silent, so the mode is unknown"
         if self._objection:
             return self._objection

@@ -71,7 +71,9 @@ class CommanderSettings(ArmSettings):
         1.0, "Seconds past its plan after which a move is late.", within=(0.1, 10)
     )
     stale_after: float = parameter(
-        0.5, "Age in seconds at which a frame or a joint state is stale.", within=(0.05, 5)
+        0.5,
+        "Age in seconds at which a frame or a joint state is stale. The mode lasts twice as long.",
+        within=(0.15, 5),
     )
 
     def check(self) -> None:

@@ -26,7 +26,7 @@ class Move:
 
     def planned(self, stamp: int) -> np.ndarray:
         """Return the planned position, velocity and acceleration."""
-        return self.trajectory.state((stamp - self._start) / SECOND)
+        return self.trajectory.states(np.array([(stamp - self._start) / SECOND]))[:, 0]
 
     def is_over(self, stamp: int, measured: np.ndarray) -> bool:
         """Tell whether the arm has arrived. Raise `MsoinnError` if it must be stopped."""

@@ -57,8 +57,8 @@ class Teacher:
     def dismiss(self, in_view: bool = True) -> None:
         """Close open lessons, and with `in_view` learn nothing more from present showings."""
         for pairing in self._pairings.values():
-            latest = self.timelines[pairing.cue].latest
-            pairing.dismiss(latest.showing if latest and in_view else None)
+            seen = self.timelines[pairing.cue].in_view
+            pairing.dismiss(seen.showing if seen and in_view else None)
 
 
 class PaperTeacher(Teacher):

@@ -22,6 +22,16 @@ class Timeline:
     def latest(self) -> Match | None:
         return self._matches[-1] if self._matches else None
 
+    @property
+    def in_view(self) -> Match | None:
+        """The latest match that saw something, unless that was more than a blink ago."""
+        for match in reversed(self._matches):
+            if self._matches[-1].stamp - match.stamp > _BLINK:
+                break
+            if match.showing is not None:
+                return match
+        return None
+
     def add(self, match: Match) -> None:
         self._matches.append(match)
         while match.stamp - self._matches[0].stamp > HISTORY:

@@ -42,8 +42,8 @@ class ArmLearner(Learner):
 
     def _teach(self, network: MSoinn, part: Part, inputs: list[Input]) -> np.ndarray:
         end = inputs[-1].stamp
-        hold = [i.smoothed for i in self._inputs if i.showing == part.showing and i.stamp <= end]
-        value = np.median(hold, axis=0)
+        hold = [i.vector for i in self._inputs if i.showing == part.showing and i.stamp <= end]
+        value = np.median(self._space.align(np.array(hold), inputs[-1].smoothed), axis=0)
         for cluster in part.clusters:
             network.place(cluster, value)
         winners = super()._teach(network, part, inputs)

@@ -54,8 +54,8 @@ class Associator:
 
     def verdict(self, cue: str, target: str = POSE) -> Verdict:
         """Return what the input now in view of `cue` recalls, or why it recalls nothing."""
-        latest, nothing = self._teacher.timelines[cue].latest, Verdict(Reason.NOTHING_SEEN)
-        if latest is None or self._teacher.now - latest.stamp >= UNSEEN_LIMIT:
+        seen, nothing = self._teacher.timelines[cue].in_view, Verdict(Reason.NOTHING_SEEN)
+        if seen is None or self._teacher.now - seen.stamp >= UNSEEN_LIMIT:
             return nothing
         return self._recaller.verdicts.get((cue, target), nothing)
 

@@ -24,7 +24,7 @@ class Recall:
 
 
 class Recaller:
-    """Keeps the latest verdict of each (cue, target) pair. It only reads the memory."""
+    """Keeps each (cue, target) pair's verdict on what it last saw. It only reads the memory."""
 
     def __init__(self, settings: AssociatorSettings) -> None:
         self._agreement = settings.agreement
@@ -40,7 +40,9 @@ class Recaller:
         for (cue, target), recogniser in self._recognisers.items():
             if cue != match.modality:
                 continue
-            self.verdicts[cue, target] = verdict = self._judge(match, memory, target)
+            verdict = self._judge(match, memory, target)
+            if match.showing is not None:
+                self.verdicts[cue, target] = verdict
             if recogniser.settles(match, verdict) and verdict.answer is not None:
                 knowledge = memory.knowledge[target]
                 names, (_, values) = knowledge.layout.names, knowledge.exemplar(verdict.answer)

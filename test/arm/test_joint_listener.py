@@ -1,0 +1,97 @@
+import math
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from msoinn_ros.arm.description import Joint, read_joints
+from msoinn_ros.arm.settings import JointSettings
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.pipeline.joint_listener import JointListener
+from msoinn_ros.stamps import SECOND
+
+MS = SECOND // 1000
+URDF = """
+<?xml version="1.0"?>
+<robot name="r">
+  <joint name="a" type="continuous"/>
+  <joint name="b" type="prismatic"><limit upper="0.1" velocity="0.2"/></joint>
+  <joint name="c" type="revolute"><limit lower="-7" upper="7"/><mimic joint="a"/></joint>
+  <joint name="base" type="fixed"/>
+  <ros2_control><joint name="a"/></ros2_control>
+</robot>"""
+
+
+def hear(listener, received, stamp=None, **positions):
+    seconds, rest = divmod((received if stamp is None else stamp) * MS, SECOND)
+    header = SimpleNamespace(stamp=SimpleNamespace(sec=seconds, nanosec=rest))
+    values = np.array(list(positions.values()), float)
+    message = SimpleNamespace(header=header, name=list(positions), position=values)
+    return listener.read(message, received * MS)
+
+
+def test_publishers_are_merged_by_name_and_only_the_arm_gives_the_time():
+    listener, samples = JointListener(JointSettings()), []
+    for now in range(1, 1001):
+        if now % 100 == 1:
+            samples.append(hear(listener, now, stamp=now + 90_000, finger=0.5))
+        samples.append(hear(listener, now, **({"a": 1, "b": 2} if now % 3 else {"b": 2, "a": 1})))
+    merged = [sample for sample in samples if sample][1:]
+    assert 50 <= len(merged) <= 53
+    assert all(
+        sample.stamp <= SECOND and sample.vector.tolist() == [1, 2, 0.5] for sample in merged
+    )
+
+
+def test_chosen_joints_keep_their_order_and_others_are_ignored():
+    sample = hear(JointListener(JointSettings(joints=("b", "a"))), 1, a=1, wheel=9, b=2)
+    assert (sample.layout.names, sample.vector.tolist()) == (("b", "a"), [2, 1])
+
+
+@pytest.mark.parametrize("later", [{"a": 1}, {"a": 1, "b": math.nan}, {"wheel": 1}])
+def test_a_joint_that_goes_missing_is_named(later):
+    listener = JointListener(JointSettings(joints=("a", "b")))
+    hear(listener, 1, a=1, b=2)
+    with pytest.raises(MsoinnError, match=r"no finite position for (a, )?b;"):
+        hear(listener, 600, **later)
+
+
+def test_a_passing_nan_skips_one_pose_and_a_lasting_one_drops_the_joint():
+    listener = JointListener(JointSettings())
+    assert hear(listener, 1, a=1, b=2, unwired=math.nan).layout.names == ("a", "b")
+    assert hear(listener, 100, a=1, b=math.nan, unwired=math.nan) is None
+    assert hear(listener, 200, a=1, b=3, unwired=math.nan).vector.tolist() == [1, 3]
+
+
+def test_a_zero_stamp_means_the_time_of_arrival():
+    assert hear(JointListener(JointSettings()), 7, stamp=0, a=1).stamp == 7 * MS
+
+
+def test_stamps_that_never_advance_are_named():
+    listener = JointListener(JointSettings())
+    with pytest.raises(MsoinnError, match="stamps do not advance"):
+        for now in range(300):
+            hear(listener, now, stamp=5, a=1)
+
+
+def test_a_joint_that_wraps_is_continuous_and_one_that_runs_past_pi_is_not():
+    listener = JointListener(JointSettings())
+    hear(listener, 1, a=3.141, b=3.141)
+    assert hear(listener, 50, a=-3.141, b=3.15).layout.continuous == ("a",)
+
+
+def test_the_description_gives_each_joint_its_kind():
+    assert read_joints(URDF) == {
+        "a": Joint("continuous"),
+        "b": Joint("prismatic", 0, 0.1, 0.2),
+        "c": Joint("revolute", -7, 7, mimics=True),
+    }
+    listener = JointListener(JointSettings())
+    listener.describe(read_joints(URDF))
+    layout = hear(listener, 1, a=0, b=0, c=0).layout.fit(None)
+    assert (layout.names, layout.continuous, layout.prismatic) == (("a", "b"), ("a",), ("b",))
+
+
+def test_a_broken_description_is_named():
+    with pytest.raises(MsoinnError, match="not a valid URDF"):
+        read_joints(URDF[:-3])

@@ -1,0 +1,89 @@
+"""Made-up descriptors and poses, fed straight to the learners and the associator."""
+
+import numpy as np
+
+from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.pipeline.learner_settings import LearnerSettings
+from msoinn_ros.pipeline.offline import Pipeline
+from msoinn_ros.pipeline.samples import Layout, Sample
+from msoinn_ros.stamps import SECOND
+
+RADII = LearnerSettings()
+DIMENSIONS, RATE = 32, 20
+CAMERA = Layout("made-up descriptor")
+ARM = Layout("joints", ("a", "b", "slide", "spin"), continuous=("spin",), prismatic=("slide",))
+REST = np.zeros(4)
+
+
+def sign(number):
+    """Return a unit vector; those of different numbers are far apart."""
+    vector = np.random.default_rng([1, number]).normal(size=DIMENSIONS)
+    return vector / np.linalg.norm(vector)
+
+
+def near(vector, distance, direction=0):
+    return vector + distance * sign(1000 + direction)
+
+
+def pose(number):
+    return np.random.default_rng([2, number]).uniform(-1, 1, 4) * [2, 2, 0.1, 3]
+
+
+class Classroom:
+    def __init__(self, *settings, memory=None, files=(), noise=0.05):
+        self.configuration = load_configuration(files, settings)
+        self.pipeline = Pipeline(self.configuration, memory)
+        self.now, self.noise = 1_700_000_000 * SECOND, noise
+        self.camera_offset = 0
+
+    @property
+    def memory(self):
+        return self.pipeline.memory
+
+    @property
+    def announcements(self):
+        return self.pipeline.announcements
+
+    def play(self, seconds, view=None, arm=REST, **others):
+        """Feed both ends of a stretch of time. `view` and `arm` may be functions of the time."""
+        recalls = []
+        for step in range(round(seconds * RATE) + 1):
+            self.now += SECOND // RATE
+            rng, time = np.random.default_rng(self.now), step / RATE
+            seen, held = (x(time) if callable(x) else x for x in (view, arm))
+            if seen is not None:
+                seen = seen + rng.normal(0, self.noise / DIMENSIONS**0.5, DIMENSIONS)
+            samples = {"camera": Sample(self.now + self.camera_offset, CAMERA, seen, b"jpeg")}
+            if held is not None:
+                samples["arm"] = Sample(self.now, ARM, np.array(held, float))
+            for name, vector in others.items():
+                layout = Layout("fields", tuple(f"f{i}" for i in range(len(vector))))
+                samples[name] = Sample(self.now, layout, np.array(vector, float))
+            for modality, sample in samples.items():
+                recalls += self.pipeline.feed(modality, sample)
+        return recalls
+
+    def pause(self, seconds=1.1):
+        """Let time pass with no input at all."""
+        self.now += round(seconds * SECOND)
+
+    def teach(self, view, arm, seconds=2.0, **others):
+        self.pause()
+        self.play(0, None, arm)
+        self.pipeline.set_teaching(True)
+        self.play(seconds, view, arm, **others)
+        self.pipeline.set_teaching(False)
+
+    def recall(self, view, seconds=1.0):
+        """Return the pose that a new showing recalls, or None."""
+        self.pause()
+        poses = [r.values for r in self.play(seconds, view) if r.target == "arm"]
+        assert len(poses) <= 1
+        return poses[0] if poses else None
+
+    def recalls(self, view, expected):
+        found = self.recall(view)
+        return found is not None and np.allclose(found, expected, atol=1e-6)
+
+    def nodes(self, modality):
+        return len(self.memory.knowledge[modality].network)

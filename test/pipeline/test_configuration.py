@@ -1,0 +1,114 @@
+from pathlib import Path
+
+import pytest
+
+from msoinn_ros.cli.parameters import reference
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.pipeline.configuration import load_configuration
+
+CLEAN = "arm_commander:\n  ros__parameters:\n    joints: [a, b]\n    speed: 1.0\n"
+
+
+def load(tmp_path, content, *assignments, namespace=""):
+    path = tmp_path / "robot.yaml"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return load_configuration([path], assignments, namespace)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace("1.0", "1"),
+        CLEAN.replace("1.0", "1e0"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        "/" + CLEAN,
+        "/**/" + CLEAN,
+        CLEAN.replace("arm_commander", "/**"),
+        CLEAN + "usb_cam:\n  ros__parameters:\n    framerate: 30.0\n",
+        CLEAN + "camera_features:\n  ros__parameters:\n",
+    ],
+)
+def test_files_as_people_save_them_mean_the_same(tmp_path, content):
+    assert load(tmp_path, content) == load(tmp_path, CLEAN)
+    assert repr(load(tmp_path, content).nodes["arm_commander"].speed) == "1.0"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN.replace("speed", "sped"), "no parameter 'sped'; did you mean 'speed'"),
+        (CLEAN.replace("arm_commander", "commander"), "did you mean 'arm_commander'"),
+        (CLEAN.replace("arm_commander", "ur"), "there is no node 'ur'"),
+        (CLEAN.replace("arm_commander", "/**").replace("speed", "sped"), "did you mean 'speed'"),
+        (CLEAN.replace("1.0", "fast"), "arm_commander.speed is 'fast'; it must be a number"),
+        (CLEAN.replace("1.0", "true"), "must be a number"),
+        (CLEAN.replace("1.0", ".nan"), "from 0.01 to 3"),
+        (CLEAN.replace("1.0", "30"), "from 0.01 to 3"),
+        (CLEAN.replace("[a, b]", "a"), "must be a list"),
+        (CLEAN.replace("[a, b]", "{a: 1}"), "must be a list"),
+        (CLEAN.replace("[a, b]", "[a, a]"), "names 'a' twice"),
+        (CLEAN + "    lower_limits: [0]\n", "one for each of the 2 joints"),
+        (CLEAN + "    continuous: [c]\n", "continuous names no joint 'c'"),
+        (CLEAN.replace("__", "_"), "two underscores"),
+        (CLEAN.replace("    ", "\t"), "line 3"),
+        (CLEAN + CLEAN, "arm_commander appears twice"),
+        (CLEAN + "#" * 1_000_000, "over 1,000,000 bytes"),
+    ],
+    ids=lambda value: value[-40:],
+)
+def test_a_fault_in_a_file_is_named_with_its_fix(tmp_path, content, message):
+    with pytest.raises(MsoinnError, match=message):
+        load(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    ("assignment", "message"),
+    [
+        ("finder=none", "write NODE.PARAMETER=VALUE"),
+        ("camera.finder=none", "there is no node 'camera'"),
+        ("camera_features.finder=off", "must be network or none"),
+        ("camera_learner.cleanup_interval=1.5", "a whole number"),
+        ("associator.vectors=wrench", "wrench_listener.topic is empty"),
+        ("associator.vectors=arm", "cannot hold 'arm'"),
+        ("associator.use_sim_time=soon", "true or false"),
+        ("joint_listener.joints=a", "add it to joint_listener.joints"),
+    ],
+)
+def test_a_fault_in_an_assignment_is_named_with_its_fix(tmp_path, assignment, message):
+    with pytest.raises(MsoinnError, match=message):
+        load(tmp_path, CLEAN, assignment)
+
+
+def test_assignments_override_files_and_text_stays_text(tmp_path):
+    assignments = ["arm_commander.joints=1, no", "associator.memory=2024", "arm_commander.speed=2"]
+    nodes = load(tmp_path, CLEAN, *assignments).nodes
+    assert nodes["arm_commander"].joints == nodes["joint_listener"].joints == ("1", "no")
+    assert (nodes["associator"].memory, nodes["arm_commander"].speed) == ("2024", 2.0)
+
+
+def test_each_robot_takes_its_own_section(tmp_path):
+    both = "/left/" + CLEAN + "/right/" + CLEAN.replace("1.0", "0.5")
+    assert load(tmp_path, both, namespace="/left").nodes["arm_commander"].speed == 1
+    assert load(tmp_path, both, namespace="right").nodes["arm_commander"].speed == 0.5
+    with pytest.raises(MsoinnError, match="applies in the namespace /middle"):
+        load(tmp_path, both, namespace="middle")
+
+
+def test_the_list_of_nodes_follows_the_modalities():
+    added = load_configuration([], ["associator.cameras=camera,wrist"]).nodes.keys()
+    assert added - load_configuration().nodes.keys() == {"wrist_features", "wrist_learner"}
+
+
+@pytest.mark.parametrize(("name", "count"), [("ur5e", 6), ("fr3", 7), ("so101.yaml", 5)])
+def test_shipped_arms_are_found_by_name(name, count):
+    assert len(load_configuration([name]).nodes["joint_listener"].joints) == count
+
+
+def test_the_default_file_changes_no_default():
+    assert load_configuration(["default"]) == load_configuration()
+
+
+def test_the_reference_page_is_that_of_the_declarations():
+    assert (Path(__file__).parents[2] / "docs/parameters.md").read_text() == reference()

@@ -1,0 +1,224 @@
+import math
+
+import pytest
+from classroom import RADII, Classroom, near, pose, sign
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from msoinn_ros.association.recognition import Reason
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.pipeline.memory_format import encode
+from msoinn_ros.stamps import SECOND
+
+A, B, C = sign(0), sign(1), sign(2)
+P, Q = pose(0), pose(1)
+LOOK_ALIKE = near(A, (RADII.same_radius + RADII.recall_radius) / 2)
+
+
+@pytest.fixture
+def room():
+    room = Classroom()
+    room.teach(A, P)
+    return room
+
+
+def test_one_second_teaches_at_once():
+    room = Classroom()
+    room.pipeline.set_teaching(True)
+    room.play(0.95, A, P)
+    assert room.announcements == []
+    room.play(0, A, P)
+    assert room.announcements == ["learnt sign 0 with pose 0"]
+
+
+def test_a_perfectly_still_arm_keeps_its_pose():
+    room = Classroom(noise=0)
+    for _ in range(12):
+        room.teach(A, P, seconds=12)
+    assert room.memory.knowledge["arm"].network.signals.sum() > 2000
+    assert room.recall(A).tolist() == P.tolist()
+    assert (room.nodes("camera"), room.nodes("arm")) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("view", "arm", "seconds"),
+    [
+        (B, Q, 0.9),
+        (A, Q, 2.9),
+        (B, lambda t: Q + 0.05 * t, 5),
+        (B, lambda t: Q + [0, 0, 0.003 * t, 0], 5),
+        (lambda t: sign(10 + int(t / 0.7)), Q, 5),
+        (lambda t: B if t % 1.1 < 0.3 else None, Q, 1.5),
+    ],
+    ids=["brief", "brief re-teaching", "creeping arm", "creeping slide", "changing", "glimpses"],
+)
+def test_a_slip_changes_nothing(room, view, arm, seconds):
+    before = encode(room.memory)
+    room.teach(view, arm, seconds)
+    assert encode(room.memory) == before
+
+
+def test_time_before_teach_mode_does_not_count(room):
+    room.play(3, B, Q)
+    room.pipeline.set_teaching(True)
+    room.play(0.8, B, Q)
+    room.pipeline.set_teaching(False)
+    assert room.recall(B) is None
+
+
+def test_a_showing_teaches_one_pose_only():
+    room = Classroom()
+    room.teach(A, lambda t: P if t < 2 else Q, seconds=8)
+    assert room.recalls(A, P)
+    assert room.nodes("arm") == 1
+
+
+def test_views_later_in_the_showing_are_learnt_too():
+    room, far = Classroom(), 1.5 * RADII.recall_radius
+    room.teach(lambda t: near(A, far * t / 5), P, seconds=5)
+    assert room.recalls(A, P)
+    assert room.recalls(near(A, far), P)
+    assert len(room.announcements) == 1
+    assert 1 < room.nodes("camera") < 10
+
+
+def test_a_sign_taught_from_three_views_is_retaught_whole_from_one():
+    room = Classroom()
+    views = [near(A, step * 0.9 * RADII.recall_radius) for step in range(3)]
+    for view in (views[0], views[2], views[1]):
+        room.teach(view, P)
+    room.teach(views[0], Q, seconds=3)
+    assert room.announcements[-1].startswith("re-taught")
+    assert all(room.recalls(view, Q) for view in views)
+    assert room.nodes("arm") == 1
+
+
+def test_two_signs_share_a_pose_and_one_is_retaught_alone(room):
+    room.teach(B, P)
+    assert room.recalls(A, P) and room.recalls(B, P)
+    assert room.nodes("arm") == 1
+    room.teach(B, Q, seconds=3)
+    assert room.recalls(A, P) and room.recalls(B, Q)
+
+
+def test_a_look_alike_is_a_new_sign_and_views_between_are_contested(room):
+    before = room.memory.knowledge["camera"].network.patterns[0]
+    room.teach(LOOK_ALIKE, Q, seconds=10)
+    assert "contested" in room.announcements[-1]
+    assert room.memory.knowledge["camera"].network.patterns[0].tolist() == before.tolist()
+    assert room.recalls(A, P) and room.recalls(LOOK_ALIKE, Q)
+    assert room.recall((A + LOOK_ALIKE) / 2) is None
+    assert room.pipeline.associator.verdict("camera").reason is Reason.CONTESTED
+
+
+@pytest.mark.parametrize(
+    ("shift", "same"),
+    [
+        ([0.029, -0.029, 0.0019, 0.029], True),
+        ([0.031, 0, 0, 0], False),
+        ([0, 0, 0.0021, 0], False),
+        ([0, 0, 0, math.tau], True),
+        ([math.tau, 0, 0, 0], False),
+    ],
+)
+def test_near_poses_are_one_pose_with_the_latest_value(room, shift, same):
+    room.teach(B, P + shift)
+    assert room.recalls(B, P + shift)
+    assert room.recalls(A, P + shift if same else P)
+
+
+def test_a_joint_that_flickers_between_pi_and_minus_pi_comes_back_near_pi():
+    room = Classroom()
+    room.teach(A, lambda t: [0, 0, 0, 3.141 * (-1) ** round(t * 20)])
+    assert abs(room.recall(A)[3]) == pytest.approx(math.pi, abs=1e-3)
+
+
+def test_forget_removes_the_sign_in_view_and_undo_brings_it_back(room):
+    room.teach(B, Q)
+    room.teach(C, Q)
+    room.recall(B)
+    room.pipeline.apply(room.pipeline.associator.forget())
+    assert room.recall(B) is None
+    assert room.recalls(A, P) and room.recalls(C, Q)
+    room.pipeline.apply(room.pipeline.associator.undo())
+    assert room.recalls(B, Q)
+
+
+@pytest.mark.parametrize("view", [None, B])
+def test_forget_needs_a_taught_sign_in_view(room, view):
+    room.recall(A)
+    room.play(0.5, view)
+    with pytest.raises(MsoinnError, match="no taught sign is in view"):
+        room.pipeline.associator.forget()
+
+
+def test_undo_takes_back_a_whole_reteaching_and_only_once(room):
+    room.teach(A, Q, seconds=7)
+    room.pipeline.apply(room.pipeline.associator.undo())
+    assert room.recalls(A, P)
+    with pytest.raises(MsoinnError, match="nothing to undo"):
+        room.pipeline.associator.undo()
+
+
+@pytest.mark.parametrize("action", ["undo", "forget"])
+def test_a_sign_still_in_view_is_not_learnt_again_after(room, action):
+    room.pipeline.set_teaching(True)
+    room.play(1.5, B, Q)
+    room.play(0, None, Q)  # the finder blinks just as the key is pressed
+    room.pipeline.apply(getattr(room.pipeline.associator, action)())
+    room.play(4, B, Q)
+    room.pipeline.set_teaching(False)
+    assert room.recall(B) is None
+
+
+def test_ids_of_undone_nodes_are_not_reused():
+    room = Classroom()
+    room.teach(A, P)
+    room.pipeline.apply(room.pipeline.associator.undo())
+    room.teach(B, Q)
+    assert room.announcements[-1] == "learnt sign 1 with pose 1"
+
+
+def test_time_that_jumps_back_clears_pairing_and_keeps_the_memory(room):
+    room.pipeline.set_teaching(True)
+    for _ in range(3):
+        room.play(0.7, B, Q)
+        room.pause(-0.7)
+    room.pipeline.set_teaching(False)
+    assert room.recall(B) is None
+    for _ in range(3):
+        room.pause(-5)
+        assert room.recalls(A, P)
+
+
+@pytest.mark.parametrize("offset", [-30, -2, 2, 30])
+def test_a_camera_on_another_clock_is_named_and_teaches_nothing(offset):
+    room = Classroom()
+    room.camera_offset = offset * SECOND
+    room.pipeline.set_teaching(True)
+    room.play(3, A, P)
+    room.play(3, B, Q)
+    assert "clocks are offset" in room.pipeline.associator.hint
+    assert room.announcements == []
+
+
+STEPS = st.lists(
+    st.tuples(st.integers(0, 3), st.integers(0, 2), st.sampled_from([0.5, 1.5, 3.2])), max_size=8
+)
+
+
+@settings(max_examples=25)
+@given(STEPS)
+def test_any_course_of_lessons_ends_as_the_rules_say(steps):
+    room, expected = Classroom(), {}
+    for shown, held, seconds in steps:
+        room.teach(sign(shown), pose(held), seconds)
+        if seconds >= (3 if shown in expected else 1):
+            expected[shown] = held
+    for shown in range(4):
+        if shown in expected:
+            assert room.recalls(sign(shown), pose(expected[shown]))
+        else:
+            assert room.recall(sign(shown)) is None
+    if expected:
+        assert room.nodes("arm") == len(set(expected.values()))
