@@ -1,64 +1,110 @@
-"""Run bags through the pipeline."""
+"""Run recordings through the pipeline, to teach or to recall."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 
-from msoinn_ros.bags.reading import read_samples
+from msoinn_ros.bags.reading import Recording
+from msoinn_ros.bags.storage import Warn
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.pipeline.configuration import Configuration
 from msoinn_ros.pipeline.memory import Memory
 from msoinn_ros.pipeline.offline import Pipeline
 from msoinn_ros.pipeline.recaller import Recall
-from msoinn_ros.pipeline.samples import POSE, Mismatch
+from msoinn_ros.pipeline.samples import POSE, Mismatch, Sample
+
+_MOST_HINTS = 100  # kinds that are counted; a hint can hold a number that drifts
 
 
 def teach(
-    bags: Sequence[Path], configuration: Configuration, memory: Memory, problems: Counter[str]
+    recordings: Iterable[Recording], configuration: Configuration, memory: Memory, warn: Warn
 ) -> tuple[Memory, list[str]]:
-    """Return `memory` with the lessons of `bags` added, and their announcements."""
+    """Return `memory` with the lessons of `recordings` added, and their announcements."""
     announcements = []
-    for bag in bags:
+    for recording in recordings:
         pipeline = Pipeline(configuration, memory)
         pipeline.set_teaching(True)
-        needed = configuration.associator.modalities
-        hints = Counter(
-            pipeline.associator.hint for _ in _play(bag, configuration, needed, pipeline, problems)
-        )
+        obstacles = _Obstacles(pipeline, configuration.associator.modalities[0])
+        for modality, sample, _ in _play(recording, configuration, pipeline, warn):
+            obstacles.notice(modality, sample)
         pipeline.set_teaching(False)
         if pipeline.memory is memory:
-            why = hints.most_common(1)[0][0] if hints else "it has no usable messages"
-            problems[f"{bag} taught nothing: {why}"] += 1
+            warn(f"{recording.name} taught nothing: {obstacles.commonest}")
+        else:
+            for refusal in sorted(obstacles.refusals):
+                warn(f"{recording.name}: a showing taught nothing: {refusal}")
         memory = pipeline.memory
         announcements += pipeline.announcements
     return memory, announcements
 
 
 def recall(
-    bag: Path, configuration: Configuration, memory: Memory, problems: Counter[str]
+    recording: Recording,
+    configuration: Configuration,
+    memory: Memory,
+    warn: Warn,
+    target: str = POSE,
 ) -> list[Recall]:
-    """Return the poses that a bag recalls."""
-    pipeline, needed = Pipeline(configuration, memory), configuration.associator.pose_cues
-    steps = _play(bag, configuration, needed, pipeline, problems)
-    return [found for recalls in steps for found in recalls if found.target == POSE]
+    """Return what the recording recalls in the modality `target`."""
+    if target not in memory.knowledge:
+        raise MsoinnError(f"the memory holds nothing for {target}")
+    steps = _play(recording, configuration, Pipeline(configuration, memory), warn, target)
+    return [found for _, _, recalls in steps for found in recalls if found.target == target]
 
 
 def _play(
-    bag: Path,
+    recording: Recording,
     configuration: Configuration,
-    needed: tuple[str, ...],
     pipeline: Pipeline,
-    problems: Counter[str],
-) -> Iterator[list[Recall]]:
-    """Yield each sample's recalls. A modality that never fits the memory is an error."""
-    fitted, mismatches = set(), {}
-    for modality, sample in read_samples(bag, configuration, needed, problems):
+    warn: Warn,
+    checked_only: str = "",
+) -> Iterator[tuple[str, Sample, list[Recall]]]:
+    """Yield each sample with its recalls. A modality that never fits the memory is an error."""
+    fitted: Counter[str] = Counter()
+    misfits: Counter[str] = Counter()
+    causes = {}
+    for modality, sample in recording.samples:
+        if modality == checked_only and fitted[modality]:
+            continue
         try:
-            yield pipeline.feed(modality, sample)
-            fitted.add(modality)
+            recalls = pipeline.feed(modality, sample)
         except Mismatch as mismatch:
-            if modality != POSE:  # joints alone can come right, once every publisher has spoken
-                raise
-            mismatches[modality] = mismatch
-    for modality in mismatches.keys() - fitted:
-        raise MsoinnError(f"{bag}: {mismatches[modality]}")
+            misfits[modality] += 1
+            causes[modality] = f"{recording.name}: {mismatch}"
+            if modality in configuration.associator.cameras:  # joints and fields can come right
+                break
+        else:
+            fitted[modality] += 1
+            yield modality, sample, recalls
+    for modality, cause in reversed(causes.items()):
+        if not fitted[modality]:
+            raise Mismatch(cause)
+        if misfits[modality] > fitted[modality] / 10 and modality != checked_only:
+            warn(f"{cause} ({misfits[modality]:,} inputs were left out)")
+
+
+class _Obstacles:
+    """Keeps what teaching was waiting for while the first cue was in view."""
+
+    def __init__(self, pipeline: Pipeline, cue: str) -> None:
+        self._pipeline, self._cue = pipeline, cue
+        self._hints: Counter[str] = Counter()
+        self._lessons = 0
+        self._waiting = ""  # for a cue to be held long enough to be re-taught
+        self.refusals: set[str] = set()  # such waits that ended in no lesson
+
+    @property
+    def commonest(self) -> str:
+        likeliest = [*sorted(self.refusals), *(hint for hint, _ in self._hints.most_common(1))]
+        return likeliest[0] if likeliest else f"nothing in view of {self._cue}"
+
+    def notice(self, modality: str, sample: Sample) -> None:
+        hint, lessons = self._pipeline.associator.hint, len(self._pipeline.announcements)
+        if lessons > self._lessons:
+            self.refusals.discard(self._waiting)
+        self._lessons = lessons
+        self._waiting = hint if "is taught with another" in hint else ""
+        if self._waiting:
+            self.refusals.add(hint)
+        in_view = modality == self._cue and sample.vector is not None
+        if in_view and (hint in self._hints or len(self._hints) < _MOST_HINTS):
+            self._hints[hint] += 1

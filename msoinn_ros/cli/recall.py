@@ -1,35 +1,48 @@
 """msoinn recall BAG --memory DIR --out FILE.csv"""
 
-import csv
 from argparse import ArgumentParser, Namespace
-from collections import Counter
+from decimal import Decimal
 
+from msoinn_ros.bags.reading import SampleReader
 from msoinn_ros.bags.sessions import recall
-from msoinn_ros.cli.options import add_settings, path, report_problems
+from msoinn_ros.bags.topics import Needs
+from msoinn_ros.cli.bag_options import add_bag_options, excerpt, warn
+from msoinn_ros.cli.options import path
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.parameters import unknown
 from msoinn_ros.pipeline.configuration import load_configuration
 from msoinn_ros.pipeline.samples import POSE
 from msoinn_ros.pipeline.storage import load_memory
-from msoinn_ros.stamps import SECOND
+from msoinn_ros.report.files import check_output, write_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("bag", type=path, metavar="BAG")
     parser.add_argument("--memory", required=True, type=path, metavar="DIR")
     parser.add_argument("--out", required=True, type=path, metavar="FILE.csv")
-    add_settings(parser)
+    parser.add_argument(
+        "--target", default=POSE, metavar="MODALITY", help="recall this vector, not the pose"
+    )
+    add_bag_options(parser)
 
 
 def run(arguments: Namespace) -> None:
-    configuration = load_configuration(arguments.config, arguments.set)
+    configuration, target = load_configuration(arguments.config, arguments.set), arguments.target
+    if target not in (targets := (*configuration.associator.vectors, POSE)):
+        raise MsoinnError(f"--target takes the arm or a vector, not {unknown(target, targets)}")
+    check_output(arguments.out, ".csv")
     memory = load_memory(arguments.memory)
-    problems: Counter[str] = Counter()
-    recalls = recall(arguments.bag, configuration, memory, problems)
-    joints = memory.knowledge[POSE].layout.names if POSE in memory.knowledge else ()
-    with arguments.out.open("w", newline="", encoding="utf-8") as file:
-        table = csv.writer(file)
-        table.writerow(["stamp", *joints])
-        for found in recalls:
-            seconds, nanoseconds = divmod(found.stamp, SECOND)
-            table.writerow([f"{seconds}.{nanoseconds:09}", *(f"{v:.6f}" for v in found.values)])
-    report_problems(problems)
-    print(f"wrote {len(recalls)} recalls to {arguments.out}")
+    reader = SampleReader(configuration, warn, progress=True)
+    recording = reader.read(
+        excerpt(arguments.bag, arguments), Needs.to_recall(configuration, target)
+    )
+    recalls = recall(recording, configuration, memory, warn, target)
+    rows = (
+        [
+            Decimal(found.stamp).scaleb(-9),
+            *(round(value, 6) + 0.0 for value in found.values.tolist()),
+        ]
+        for found in recalls
+    )
+    write_table(arguments.out, ["stamp", *memory.knowledge[target].layout.names], rows)
+    print(f"wrote {len(recalls)} recall{'s' * (len(recalls) != 1)} to {arguments.out}")
