@@ -1,0 +1,45 @@
+# What crosses between Gazebo and ROS, in ros_gz_bridge's format.
+# ROS names without a leading slash are in the bridge's namespace.
+
+- ros_topic_name: /clock
+  gz_topic_name: /clock
+  ros_type_name: rosgraph_msgs/msg/Clock
+  gz_type_name: gz.msgs.Clock
+  direction: GZ_TO_ROS
+
+- ros_topic_name: camera/image_raw
+  gz_topic_name: /camera/image
+  ros_type_name: sensor_msgs/msg/Image
+  gz_type_name: gz.msgs.Image
+  direction: GZ_TO_ROS
+
+- ros_topic_name: joint_states
+  gz_topic_name: /arm/joint_states
+  ros_type_name: sensor_msgs/msg/JointState
+  gz_type_name: gz.msgs.Model
+  direction: GZ_TO_ROS
+
+- ros_topic_name: arm_controller/joint_trajectory
+  gz_topic_name: /arm/joint_trajectory
+  ros_type_name: trajectory_msgs/msg/JointTrajectory
+  gz_type_name: gz.msgs.JointTrajectory
+  direction: ROS_TO_GZ
+
+- ros_topic_name: presenter/joint_states
+  gz_topic_name: /presenter/joint_states
+  ros_type_name: sensor_msgs/msg/JointState
+  gz_type_name: gz.msgs.Model
+  direction: GZ_TO_ROS
+
+- ros_topic_name: presenter/joint_trajectory
+  gz_topic_name: /presenter/joint_trajectory
+  ros_type_name: trajectory_msgs/msg/JointTrajectory
+  gz_type_name: gz.msgs.JointTrajectory
+  direction: ROS_TO_GZ
+
+- ros_topic_name: overview/image_raw
+  gz_topic_name: /overview/image
+  ros_type_name: sensor_msgs/msg/Image
+  gz_type_name: gz.msgs.Image
+  direction: GZ_TO_ROS
+  lazy: true

@@ -1,0 +1,1 @@
+"""The ROS side of the simulation: the bridge, the scripted teacher and the prompt."""

@@ -1,0 +1,154 @@
+"""A stand-in for ros_gz_bridge, for the message types of our world. It reads the same file.
+
+python -m msoinn_ros.nodes.gazebo.bridge --ros-args -p config_file:=FILE
+"""
+
+import importlib
+import sys
+from array import array
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import rclpy
+from builtin_interfaces.msg import Time
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import Image, JointState
+from std_msgs.msg import Header
+from trajectory_msgs.msg import JointTrajectory
+
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.nodes import wire
+from msoinn_ros.simulation.gazebo import bindings
+from msoinn_ros.simulation.routes import Route, read_routes, shipped_routes
+
+_LAZY_PERIOD = 0.5  # s between looks for a lazy route's subscribers
+
+
+def _time(time: Any) -> Time:
+    return Time(sec=time.sec, nanosec=time.nsec)
+
+
+def _clock(clock: Any) -> Clock:
+    return Clock(clock=_time(clock.sim))
+
+
+def _image(image: Any) -> Image:
+    return Image(
+        header=Header(stamp=_time(image.header.stamp)),
+        height=image.height,
+        width=image.width,
+        encoding="rgb8",
+        step=image.step,
+        data=array("B", image.data),
+    )
+
+
+def _joint_state(model: Any) -> JointState:
+    return JointState(
+        header=Header(stamp=_time(model.header.stamp)),
+        name=[joint.name for joint in model.joint],
+        position=array("d", [joint.axis1.position for joint in model.joint]),
+        velocity=array("d", [joint.axis1.velocity for joint in model.joint]),
+    )
+
+
+def _trajectory(command: JointTrajectory) -> dict[str, Any]:
+    """Gazebo's controller has no use for the stamp or the accelerations."""
+    points = [
+        {
+            "positions": point.positions,
+            "velocities": point.velocities,
+            "time_from_start": {
+                "sec": point.time_from_start.sec,
+                "nsec": point.time_from_start.nanosec,
+            },
+        }
+        for point in command.points
+    ]
+    # Gazebo reads the first point unchecked, but drops a command that names no joints.
+    return {"joint_names": command.joint_names if points else [], "points": points}
+
+
+_CONVERSIONS: dict[tuple[str, str, str], tuple[type, str, Callable[[Any], Any]]] = {
+    ("GZ_TO_ROS", "rosgraph_msgs/msg/Clock", "gz.msgs.Clock"): (Clock, "clock", _clock),
+    ("GZ_TO_ROS", "sensor_msgs/msg/Image", "gz.msgs.Image"): (Image, "image", _image),
+    ("GZ_TO_ROS", "sensor_msgs/msg/JointState", "gz.msgs.Model"): (
+        JointState,
+        "model",
+        _joint_state,
+    ),
+    ("ROS_TO_GZ", "trajectory_msgs/msg/JointTrajectory", "gz.msgs.JointTrajectory"): (
+        JointTrajectory,
+        "joint_trajectory",
+        _trajectory,
+    ),
+}
+
+
+class Bridge(Node):
+    def __init__(self) -> None:
+        super().__init__("gazebo_bridge")
+        transport, self._messages = bindings()
+        self._gazebo = transport.Node()
+        path = self.declare_parameter("config_file", str(shipped_routes())).value
+        for route in read_routes(Path(path)):
+            self._open(route)
+
+    def close(self) -> None:
+        """Gazebo's threads must stop calling into Python before it ends."""
+        for topic in self._gazebo.subscribed_topics():
+            self._gazebo.unsubscribe(topic)
+
+    def _open(self, route: Route) -> None:
+        kind = (route.direction, route.ros_type_name, route.gz_type_name)
+        if kind not in _CONVERSIONS:
+            raise MsoinnError(f"{route.ros_topic_name}: {' '.join(kind)} needs ros_gz_bridge")
+        ros_type, module, convert = _CONVERSIONS[kind]
+        definitions = importlib.import_module(f"{self._messages.__name__}.{module}_pb2")
+        gz_type = getattr(definitions, route.gz_type_name.removeprefix("gz.msgs."))
+        carry = self._to_ros if route.direction == "GZ_TO_ROS" else self._to_gazebo
+        carry(route, ros_type, gz_type, convert)
+
+    def _to_gazebo(self, route: Route, ros_type: type, gz_type: type, convert: Callable) -> None:
+        publisher = self._gazebo.advertise(route.gz_topic_name, gz_type)
+        self.create_subscription(
+            ros_type,
+            route.ros_topic_name,
+            lambda message: publisher.publish(gz_type(**convert(message))),
+            wire.STREAM,
+        )
+
+    def _to_ros(self, route: Route, ros_type: type, gz_type: type, convert: Callable) -> None:
+        publisher = self.create_publisher(ros_type, route.ros_topic_name, wire.STREAM)
+        topic = route.gz_topic_name
+
+        def follow_demand() -> None:
+            wanted = not route.lazy or publisher.get_subscription_count() > 0
+            subscribed = topic in self._gazebo.subscribed_topics()
+            if wanted and not subscribed:
+                self._gazebo.subscribe(gz_type, topic, lambda m: publisher.publish(convert(m)))
+            elif subscribed and not wanted:
+                self._gazebo.unsubscribe(topic)
+
+        follow_demand()
+        if route.lazy:
+            self.create_timer(_LAZY_PERIOD, follow_demand)
+
+
+def main() -> None:
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        bridge = Bridge()
+    except MsoinnError as error:
+        sys.exit(f"gazebo_bridge: {error}")
+    with suppress(KeyboardInterrupt):
+        rclpy.spin(bridge)
+    bridge.close()
+
+
+if __name__ == "__main__":
+    main()

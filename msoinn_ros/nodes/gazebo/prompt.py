@@ -1,0 +1,88 @@
+"""A prompt at which the user is the teacher."""
+
+from cmd import Cmd
+
+import numpy as np
+
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.nodes.gazebo.rig import Rig
+from msoinn_ros.nodes.operator import Operator
+from msoinn_ros.pipeline.configuration import ASSOCIATOR
+from msoinn_ros.simulation.presenter import View
+from msoinn_ros.simulation.script import SHOWING_TIME
+from msoinn_ros.vision.signs import SIGNS
+
+
+class Prompt(Cmd):
+    prompt = "sim> "
+    intro = (
+        "Try these in turn: teach, pose 0 0.8 0.7 0 0 0, show stop, hide, pose 0 0 0 0 0 0, "
+        "recall, show stop.\n`help` lists the commands."
+    )
+
+    def __init__(self, rig: Rig, operator: Operator, seed: int) -> None:
+        super().__init__()
+        self._rig, self._operator = rig, operator
+        self._rng = np.random.default_rng(seed)
+        self._announced = 0
+
+    def do_teach(self, _: str) -> None:
+        """Go into teach mode."""
+        print(self._operator.call("teach"))
+
+    def do_recall(self, _: str) -> None:
+        """Go into recall mode, and turn motion on."""
+        self._operator.call("teach", on=False)
+        self._rig.wait(lambda: "teach" not in self._operator.says(ASSOCIATOR), "recall mode")
+        print(self._operator.call("enable_motion"))
+
+    def do_pose(self, values: str) -> None:
+        """pose Q1 Q2 Q3 Q4 Q5 Q6: move the arm's joints, in radians."""
+        try:
+            pose = [float(word) for word in values.strip("[]").replace(",", " ").split()]
+        except ValueError as error:
+            raise MsoinnError(f"a pose is six numbers: {error}") from error
+        self._rig.pose(pose)
+
+    def do_show(self, sign: str) -> None:
+        """show SIGN: raise a sign at a new viewpoint, and leave it there. Tab lists the signs."""
+        self._rig.hide()
+        self._rig.show(sign, View.random(self._rng), SHOWING_TIME)
+        self._rig.wait(self._rig.is_still, "the arm to rest")
+        pose = " ".join(f"{round(value, 2) + 0.0:g}" for value in self._rig.position)
+        print(f"{self._operator.says(ASSOCIATOR)}; the arm is at {pose}")
+
+    def complete_show(self, start: str, *_: object) -> list[str]:
+        return [sign for sign in SIGNS if sign.startswith(start)]
+
+    def do_hide(self, _: str) -> None:
+        """Lower the sign."""
+        self._rig.hide()
+
+    def do_forget(self, _: str) -> None:
+        """Forget the sign in view."""
+        self._operator.call("forget")
+
+    def do_undo(self, _: str) -> None:
+        """Take back the last lesson or forget."""
+        self._operator.call("undo")
+
+    def do_quit(self, _: str) -> bool:
+        """End; so does Ctrl-D."""
+        return True
+
+    def emptyline(self) -> bool:
+        return False
+
+    def onecmd(self, line: str) -> bool:
+        try:
+            return line == "EOF" or super().onecmd(line)
+        except MsoinnError as refusal:
+            print(refusal)
+            return False
+
+    def postcmd(self, stop: bool, line: str) -> bool:
+        for announcement in self._operator.announcements[self._announced :]:
+            print(announcement)
+            self._announced += 1
+        return stop

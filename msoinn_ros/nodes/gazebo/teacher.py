@@ -1,0 +1,68 @@
+"""The scripted teacher: it teaches signs, shows them again, and watches what the arm does."""
+
+from collections.abc import Sequence
+
+from msoinn_ros.nodes.gazebo.rig import Rig
+from msoinn_ros.nodes.operator import Operator
+from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER
+from msoinn_ros.simulation.presenter import View
+from msoinn_ros.simulation.script import HOME, POSES, SHOWING_TIME, Outcome, gap, judge
+from msoinn_ros.stamps import stamp_of
+
+_AWAY = 0.3  # rad; the arm starts each showing at least this far from the sign's pose
+
+
+class Teacher:
+    def __init__(self, rig: Rig, operator: Operator) -> None:
+        self._rig, self._operator = rig, operator
+        self.caption = ""  # what is going on, for the animation
+
+    def teach(self, lessons: Sequence[tuple[str, View]]) -> None:
+        print("Teaching: the arm holds a pose while the camera sees a sign.", flush=True)
+        rig, operator = self._rig, self._operator
+        operator.call("teach")
+        for number, (sign, view) in enumerate(lessons, 1):
+            self.caption = f"Teach {number} of {len(lessons)}: pose the arm, and show it a sign"
+            said = len(operator.announcements)
+            rig.pose(POSES[sign])
+            rig.show(sign, view, SHOWING_TIME)
+            state = operator.says(ASSOCIATOR)
+            rig.hide()
+            news = "; ".join(operator.announcements[said:]) or f"nothing yet ({state})"
+            print(f"  {sign:<14} {news}", flush=True)
+        rig.pose(HOME)
+        operator.call("teach", on=False)
+
+    def examine(self, trials: Sequence[tuple[str, View]]) -> list[Outcome]:
+        print("Recalling: each sign is shown from a new viewpoint, with motion on.", flush=True)
+        self._rig.wait(lambda: "teach" not in self._operator.says(ASSOCIATOR), "recall mode")
+        self._operator.call("enable_motion")
+        return [self._try(sign, view) for sign, view in trials]
+
+    def _try(self, sign: str, view: View) -> Outcome:
+        rig, operator = self._rig, self._operator
+        if sign in POSES and gap(rig.position, POSES[sign]) < _AWAY:
+            operator.call("enable_motion", on=False)
+            rig.pose(HOME)
+            operator.call("enable_motion")
+        self.caption = (
+            "Recall: the sign alone brings its pose back"
+            if sign in POSES
+            else "A sign that was never taught moves nothing"
+        )
+        start, heard = rig.now, len(operator.recalls)
+        rig.show(sign, view, SHOWING_TIME)
+        state = operator.says(ASSOCIATOR)
+        rig.hide()
+        rig.wait(
+            lambda: rig.is_still() and "moving" not in operator.says(COMMANDER), "the arm to rest"
+        )
+        recalls = {stamp_of(m, received=0): rig.positions_in(m) for m in operator.recalls[heard:]}
+        outcome = judge(sign, view, rig.path_since(start), recalls)
+
+        error = outcome.end_error
+        detail = "never taught" if error is None else f"{error:.4f} rad from its pose"
+        if not outcome.passed:
+            detail += f" ({state}; {operator.says(COMMANDER)})"
+        print(f"  {sign:<14} {outcome.verdict.value:<9} {detail}", flush=True)
+        return outcome
