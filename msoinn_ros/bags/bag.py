@@ -20,6 +20,8 @@ from msoinn_ros.bags.storage import Reader, Warn, expand, list_files, open_file
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.stamps import SECOND, nanoseconds
 
+_HEADER = "std_msgs/msg/Header"
+
 
 @dataclass(frozen=True)
 class Excerpt:
@@ -49,9 +51,7 @@ class Topic:
     def decode(self, data: bytes) -> Any:
         types = self.learn_type()
         with self._decoding():
-            if self._is_ros1:
-                return types.deserialize_ros1(data, self.type)
-            return types.deserialize_cdr(expand(data), self.type)
+            return types.deserialize_cdr(self.to_cdr(data), self.type)
 
     def to_cdr(self, data: bytes) -> bytes:
         """Return the message as ROS 2 sends it."""
@@ -76,7 +76,11 @@ class Topic:
             return get_typestore(Stores.ROS2_JAZZY)
         types = get_typestore(Stores.EMPTY)
         if kind is MessageDefinitionFormat.MSG:
-            types.register(get_types_from_msg(text, self.type))
+            definitions = get_types_from_msg(text, self.type)
+            if self._is_ros1 and _HEADER in definitions:  # rosbags then drops `seq` in converting
+                constants, fields = definitions[_HEADER]
+                definitions[_HEADER] = constants, [field for field in fields if field[0] != "seq"]
+            types.register(definitions)
         else:
             parts = filter(None, re.split(r"={80}\nIDL: .*\n", text))
             types.register({k: v for part in parts for k, v in get_types_from_idl(part).items()})

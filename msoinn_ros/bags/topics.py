@@ -40,7 +40,7 @@ def choose_topics(
 ) -> dict[str, Topic]:
     """Return a topic for each modality that has one."""
     topics, errors = {}, []
-    for modality in needs.wanted + needs.optional:
+    for modality in dict.fromkeys(needs.wanted + needs.optional):
         try:
             topic = _choose_topic(bag, configuration, modality)
             topic.learn_type()

@@ -1,0 +1,32 @@
+"""Where a replay's topics and memory are, so that they are never those of a real arm."""
+
+from pathlib import Path
+
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.pipeline.configuration import LISTENER, SIM_TIME, Configuration, input_node
+from msoinn_ros.pipeline.storage import default_folder
+
+NAMESPACE = "replay"
+CLOCK, DESCRIPTION = "clock", "inputs/robot_description"  # within the namespace, like all below
+
+
+def input_topic(modality: str) -> str:
+    return f"inputs/{modality}"
+
+
+def clock_topic(namespace: str) -> str:
+    """Return what the nodes must use for /clock, which belongs to whoever else is running."""
+    if not namespace.strip("/"):
+        raise MsoinnError("a replay needs a namespace of its own")
+    return f"/{namespace.strip('/')}/{CLOCK}"
+
+
+def node_settings(configuration: Configuration, memory: Path | str | None) -> list[str]:
+    """Return NODE.PARAMETER=VALUE settings that override a real arm's topics and memory."""
+    associator = configuration.associator
+    return [
+        *(f"{input_node(m, associator)}.topic={input_topic(m)}" for m in associator.modalities),
+        f"{LISTENER}.description_topic={DESCRIPTION}",
+        f"associator.memory={memory or default_folder(NAMESPACE)}",
+        f"associator.{SIM_TIME}=true",
+    ]
