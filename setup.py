@@ -7,7 +7,7 @@ from setuptools import find_packages, setup
 NAME = "msoinn_ros"
 
 # The live nodes run on apt's packages alone, so all else is an extra and nothing forces an upgrade.
-TOOLS = ["numba", "rosbags>=0.10", "tqdm", "joblib", "matplotlib"]
+TOOLS = ["numba", "rosbags>=0.11", "tqdm", "joblib", "matplotlib"]
 MESSAGES = ["sensor-msgs", "trajectory-msgs", "diagnostic-msgs", "std-srvs"]
 
 
@@ -31,7 +31,7 @@ setup(
         "tools": TOOLS,
         "standalone": without_ros("jazzy"),
         "standalone-kilted": without_ros("kilted"),
-        "test": ["pytest>=7", "hypothesis"],
+        "test": ["pytest>=7", "hypothesis", "dask[distributed]"],
         "lint": ["ruff", "mypy", "types-PyYAML"],
     },
     data_files=[

@@ -10,6 +10,7 @@ from msoinn_ros.stamps import JITTER, SECOND
 
 LONGEST_LESSON = 10 * SECOND
 MOST_SKEW = SECOND // 2
+TAUGHT_OTHERWISE = "is taught with another"  # part of the hint while re-teaching waits
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Pairing:
         needed = self._rules.reteach_time
         if replaces and not self._together(cue.showing, target.showing, start, end, needed):
             return self._wait(
-                f"{self.cue} {clusters[0]} is taught with another {self.target}; "
+                f"{self.cue} {clusters[0]} {TAUGHT_OTHERWISE} {self.target}; "
                 f"hold both for {needed / SECOND:g} s to replace it"
             )
         parts = {self.cue: Part(cue.showing, clusters), self.target: Part(target.showing, known)}

@@ -1,6 +1,5 @@
 """A subscription that takes its type and reliability from whoever publishes."""
 
-import importlib
 import math
 import time
 from collections.abc import Callable, Sequence
@@ -10,6 +9,8 @@ from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription
 
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.stage import ERROR, OK, SILENCE, WARN, Health
 
 
@@ -64,11 +65,10 @@ class Inlet:
         if choice == self._choice:
             return
         topic, type_name, reliability = choice
-        package, _, name = type_name.replace("/", ".").rpartition(".")
         try:
-            message_type = getattr(importlib.import_module(package), name)
-        except (ImportError, AttributeError):
-            self._trouble = f"{topic} is {type_name}, which is not installed or not sourced"
+            message_type = wire.message_type(type_name)
+        except MsoinnError as error:
+            self._trouble = f"{topic}: {error}"
             return
         if self._subscription:
             self._node.destroy_subscription(self._subscription)

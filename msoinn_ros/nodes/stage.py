@@ -9,6 +9,7 @@ from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.parameter import Parameter
+from rclpy.validate_topic_name import validate_topic_name
 from std_msgs.msg import String
 
 from msoinn_ros.arm.description import Joint, read_joints
@@ -94,6 +95,8 @@ class StageNode(Node):
             if declared.name in ours:
                 self.undeclare_parameter(declared.name)
             value = getattr(settings, declared.name)
+            if declared.name.endswith("topic"):
+                validate_topic_name(value)
             descriptor = ParameterDescriptor(
                 description=declared.metadata["description"],
                 additional_constraints=expectation(declared),

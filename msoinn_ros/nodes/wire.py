@@ -1,6 +1,7 @@
 """The topics between the nodes, and how each is packed into a standard message type."""
 
 import base64
+import importlib
 import json
 from array import array
 from collections.abc import Callable, Sequence
@@ -20,6 +21,7 @@ from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 from msoinn_ros.arm.trajectory import Command
 from msoinn_ros.association.matches import Match, Radii
 from msoinn_ros.association.pairing import Lesson, Part
+from msoinn_ros.errors import MsoinnError
 from msoinn_ros.pipeline.knowledge import Answer, Knowledge, Request
 from msoinn_ros.pipeline.recaller import Recall
 from msoinn_ros.pipeline.samples import Layout, Sample
@@ -133,6 +135,15 @@ def _tuples(value: Any) -> Any:
     return tuple(map(_tuples, value)) if isinstance(value, list) else value
 
 
+def message_type(name: str) -> Any:
+    """Return the class of a type such as "sensor_msgs/msg/Image"."""
+    package, _, kind = name.replace("/", ".").rpartition(".")
+    try:
+        return getattr(importlib.import_module(package), kind)
+    except (ImportError, AttributeError):
+        raise MsoinnError(f"the type {name} is not installed or not sourced") from None
+
+
 def header(stamp: int) -> Header:
     seconds, rest = divmod(stamp, SECOND)
     return Header(stamp=Time(sec=seconds, nanosec=rest))
@@ -146,11 +157,11 @@ def compressed_image(stamp: int, jpeg: bytes) -> CompressedImage:
     return CompressedImage(header=header(stamp), format="jpeg", data=array("B", jpeg))
 
 
-def recalled(recall: Recall, message_type: type) -> Any:
+def recalled(recall: Recall, kind: type) -> Any:
     """Return a recall as the message type of its target's topic."""
-    if message_type is JointState:
+    if kind is JointState:
         return joint_state(recall.stamp, recall.names, recall.values)
-    if message_type is CompressedImage:
+    if kind is CompressedImage:
         return compressed_image(recall.stamp, recall.picture)
     return Float64MultiArray(data=array("d", recall.values))
 

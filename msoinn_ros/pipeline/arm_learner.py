@@ -4,7 +4,7 @@ import numpy as np
 
 from msoinn_ros.arm.space import SAME_ANGLE, JointSpace
 from msoinn_ros.association.matches import Radii
-from msoinn_ros.association.pairing import Part
+from msoinn_ros.association.pairing import Lesson
 from msoinn_ros.association.showings import Showing, ShowingTracker
 from msoinn_ros.clustering import MSoinn
 from msoinn_ros.pipeline.knowledge import Knowledge
@@ -40,12 +40,15 @@ class ArmLearner(Learner):
         best = distances.argmin()
         return ((int(self._clusters[best]), float(distances[best])),)
 
-    def _teach(self, network: MSoinn, part: Part, inputs: list[Input]) -> np.ndarray:
-        end = inputs[-1].stamp
-        hold = [i.vector for i in self._inputs if i.showing == part.showing and i.stamp <= end]
-        value = np.median(self._space.align(np.array(hold), inputs[-1].smoothed), axis=0)
-        for cluster in part.clusters:
+    def _teach(self, network: MSoinn, lesson: Lesson, inputs: list[Input]) -> np.ndarray:
+        clusters = lesson.parts[self.modality].clusters
+        if lesson.continues:  # the announced value stands, though the arm may be starting to leave
+            value = network.patterns[network.node_ids == clusters[0]][0]
+        else:
+            hold = self._space.align(np.array([i.vector for i in inputs]), inputs[-1].smoothed)
+            value = np.median(hold, axis=0)
+        for cluster in clusters:
             network.place(cluster, value)
-        winners = super()._teach(network, part, inputs)
+        winners = super()._teach(network, lesson, inputs)
         network.place(network.node_clusters[network.node_ids == winners.max()].item(), value)
         return winners

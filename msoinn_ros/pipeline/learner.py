@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from msoinn_ros.association.matches import Match, Radii
-from msoinn_ros.association.pairing import Part
+from msoinn_ros.association.pairing import Lesson
 from msoinn_ros.association.showings import EuclideanSpace, Showing, ShowingTracker
 from msoinn_ros.association.timeline import HISTORY
 from msoinn_ros.clustering import MSoinn
@@ -74,8 +74,11 @@ class Learner:
 
     def study(self, request: Request) -> Answer:
         lesson, part = request.lesson, request.lesson.parts[self.modality]
-        shown = [i for i in self._inputs if part.showing in (None, i.showing)]
-        inputs = [i for i in shown if lesson.start <= i.stamp <= lesson.end]
+        inputs = [
+            i
+            for i in self._inputs
+            if lesson.start <= i.stamp <= lesson.end and part.showing in (None, i.showing)
+        ]
         stamps = np.array([i.stamp for i in inputs], np.int64)
         if not inputs or request.revisions.get(self.modality, 0) != self.revision:
             return Answer(request, self.modality, None, stamps, stamps)
@@ -88,7 +91,7 @@ class Learner:
             noise = np.random.default_rng(abs(lesson.end)).normal(size=rows.shape)
             winners = network.winners(rows + self._settings.noise * noise)
         else:
-            winners = self._teach(network, part, inputs)
+            winners = self._teach(network, lesson, inputs)
         knowledge = Knowledge(self._layout, self._settings.algorithm, network.state())
         pictures = {w: i.picture for w, i in zip(winners.tolist(), inputs, strict=True)}
         kept = tuple((node, jpeg) for node, jpeg in pictures.items() if jpeg and node >= 0)
@@ -125,8 +128,9 @@ class Learner:
     def _nearest(self, knowledge: Knowledge, showing: Showing) -> tuple[tuple[int, float], ...]:
         raise NotImplementedError
 
-    def _teach(self, network: MSoinn, part: Part, inputs: list[Input]) -> np.ndarray:
-        return network.teach(np.array([i.smoothed for i in inputs]), part.clusters)
+    def _teach(self, network: MSoinn, lesson: Lesson, inputs: list[Input]) -> np.ndarray:
+        rows = np.array([i.smoothed for i in inputs])
+        return network.teach(rows, lesson.parts[self.modality].clusters)
 
 
 class VectorLearner(Learner):

@@ -127,6 +127,15 @@ def test_near_poses_are_one_pose_with_the_latest_value(room, shift, same):
     assert room.recalls(A, P + shift if same else P)
 
 
+def test_a_pose_takes_its_value_from_the_lesson_and_not_from_before_it():
+    room = Classroom()
+    room.play(10, None, P)
+    room.pipeline.set_teaching(True)
+    room.play(1.1, A, P + [0.008, 0, 0, 0])
+    room.pipeline.set_teaching(False)
+    assert room.recalls(A, P + [0.008, 0, 0, 0])
+
+
 def test_a_joint_that_flickers_between_pi_and_minus_pi_comes_back_near_pi():
     room = Classroom()
     room.teach(A, lambda t: [0, 0, 0, 3.141 * (-1) ** round(t * 20)])

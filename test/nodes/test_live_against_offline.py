@@ -1,0 +1,114 @@
+"""The same bags through `msoinn teach` and `msoinn recall`, and through separate live nodes."""
+
+import csv
+
+import numpy as np
+import pytest
+from bag_writing import CAMERA, JOINT_STATES, ROS2, START, showings, write_bag
+from rig import APART, open_rig
+from sensor_msgs.msg import CompressedImage, JointState
+
+from msoinn_ros.cli import main
+from msoinn_ros.nodes.operator import wait_for
+from msoinn_ros.pipeline.storage import MAIN
+from msoinn_ros.stamps import SECOND, stamp_of
+
+LESSONS = {"stop": (0.1, -0.6, 0.9), "turn_left": (0.8, 0.2, -0.3), "speed_30": (-1.0, 0.4, 0.0)}
+QUESTIONS = ["speed_30", "no_entry", "stop", "turn_left", "stop"]
+TEACHING = showings(LESSONS, seconds=2)
+ASKING = showings([(s, (0, 0, 0)) for s in QUESTIONS], start=START + 60 * SECOND, view=1)
+EXPECTED = np.array([LESSONS[sign] for sign in QUESTIONS if sign in LESSONS])
+
+
+def recall_offline(bag, memory):
+    table = memory / "recalls.csv"
+    assert main(["recall", str(bag), "--memory", str(memory), "--out", str(table)]) == 0
+    with table.open() as file:
+        rows = list(csv.DictReader(file))
+    return np.array(
+        [[row[n] for n in ("stamp", "shoulder", "elbow", "wrist")] for row in rows], float
+    )
+
+
+@pytest.fixture(scope="module")
+def offline(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("offline")
+    teaching, asking = write_bag(folder / "teach", TEACHING), write_bag(folder / "ask", ASKING)
+    for name in ("first", "second"):
+        assert main(["teach", str(teaching), "--memory", str(folder / name)]) == 0
+        table = recall_offline(asking, folder / name)
+    return folder, table
+
+
+class Lockstep:
+    """Publishes entries, and waits for each frame to be judged so that none is dropped."""
+
+    def __init__(self, rig):
+        self.rig, node = rig, rig.operator
+        self.outlets = {
+            CAMERA: node.create_publisher(CompressedImage, CAMERA[1:], 10),
+            JOINT_STATES: node.create_publisher(JointState, JOINT_STATES[1:], 10),
+        }
+        rig.camera.show(None)
+        rig.arm.silent = True
+        for nodes in APART[:-1]:
+            rig.start(*nodes)
+        warming = (
+            showings([(None, (0, 0, 0))], start=START - (10_000 - 2 * n) * SECOND)
+            for n in range(4000)
+        )
+        entries = (entry for stretch in warming for entry in stretch)
+        wait_for(lambda: self._send(*next(entries)) or self._is_ready(), "the nodes", 120)
+
+    def _is_ready(self):
+        return self.rig.judgements and self.rig.operator.is_ready()
+
+    def _send(self, _, topic, message):
+        self.outlets[topic].publish(bytes(ROS2.serialize_cdr(message, message.__msgtype__)))
+
+    def play(self, entries):
+        """Return a row of stamp and positions for each recall."""
+        rig, count = self.rig, len(self.rig.operator.recalls)
+        for stamp, topic, message in entries:
+            self._send(stamp, topic, message)
+            if topic == CAMERA:
+                wait_for(lambda s=stamp: rig.judgements[-1].stamp == s, "the frame's judgement")
+        rows = []
+        for recall in rig.operator.recalls[count:]:
+            pose = dict(zip(recall.name, recall.position))
+            rows.append(
+                [stamp_of(recall, 0) / SECOND, pose["shoulder"], pose["elbow"], pose["wrist"]]
+            )
+        return np.array(rows)
+
+
+def assert_same_recalls(found, expected):
+    assert found.shape == expected.shape
+    assert np.abs(found - expected)[:, 0].max() <= 0.2
+    assert np.abs(found - expected)[:, 1:].max() <= 0.01
+
+
+def test_offline_runs_are_identical_and_right(offline):
+    folder, table = offline
+    for name in (MAIN, "recalls.csv"):
+        assert (folder / "first" / name).read_bytes() == (folder / "second" / name).read_bytes()
+    assert table[:, 1:] == pytest.approx(EXPECTED)
+
+
+def test_live_nodes_teach_and_recall_as_offline_and_share_its_memory(ros, offline, tmp_path):
+    folder, table = offline
+    with open_rig(tmp_path, groups=(), settings=(), urdf="") as rig:
+        player = Lockstep(rig)
+        rig.operator.call("teach")
+        assert len(player.play(TEACHING)) == 0
+        rig.operator.call("teach", on=False)
+        assert_same_recalls(player.play(ASKING), table)
+    assert_same_recalls(recall_offline(folder / "ask", tmp_path), table)
+
+
+def test_a_looping_bag_recalls_the_same_on_every_lap(ros, offline):
+    folder, table = offline
+    with open_rig(folder / "first", groups=(), settings=(), urdf="") as rig:
+        player = Lockstep(rig)
+        for _ in range(3):
+            assert_same_recalls(player.play(ASKING), table)

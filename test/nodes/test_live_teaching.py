@@ -1,0 +1,110 @@
+"""Teaching and recall over topics, with each node in a process of its own."""
+
+import numpy as np
+import pytest
+from rcl_interfaces.srv import DescribeParameters
+from rig import APART, JOINTS, NODES, open_rig, picture
+from sensor_msgs.msg import CompressedImage, Image
+
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.nodes.operator import wait_for
+from msoinn_ros.pipeline.storage import load_memory
+
+STOP, LEFT = [0.5, 0.02, -1.0], [-0.7, 0.0, 2.0]
+
+
+@pytest.fixture(scope="module")
+def rig(ros, tmp_path_factory):
+    with open_rig(tmp_path_factory.mktemp("memory"), APART) as rig:
+        assert rig.operator.says("associator").startswith("recall")
+        assert rig.operator.says("arm_commander") == "motion is off"
+        assert rig.teach("stop", STOP) == "learnt sign 0 with pose 0"
+        assert load_memory(rig.memory).links, "the lesson was announced before it was saved"
+        rig.teach("turn_left", LEFT)
+        rig.arm.place([0, 0, 0])
+        yield rig
+
+
+def test_a_taught_sign_recalls_its_joint_state_once_with_the_stamp_of_a_frame(rig):
+    for sign, pose in (("stop", STOP), ("turn_left", LEFT)):
+        recalled = rig.recall(sign)
+        rig.watch(1)
+        assert rig.operator.recalls[-1] is recalled
+        assert tuple(recalled.name) == JOINTS
+        assert list(recalled.position) == pytest.approx(pose)
+        stamp = recalled.header.stamp.sec * 10**9 + recalled.header.stamp.nanosec
+        assert stamp in [judgement.stamp for judgement in rig.judgements]
+    assert rig.arm.accepted == []
+
+
+def test_an_untaught_sign_recalls_nothing_and_diagnostics_say_why(rig):
+    rig.clear_view()
+    count = len(rig.operator.recalls)
+    rig.camera.show(picture("give_way"))
+    rig.wait_until_said("associator", "unknown sign")
+    rig.watch(1)
+    assert len(rig.operator.recalls) == count
+
+
+def test_forget_undo_and_save(rig):
+    rig.clear_view()
+    with pytest.raises(MsoinnError, match="no taught sign is in view"):
+        rig.operator.call("forget")
+    rig.recall("stop")
+    assert rig.operator.call("forget") == "forgot sign 0"
+    rig.wait_until_said("associator", "unknown sign")
+    assert len(load_memory(rig.memory).associations.linked("camera")) == 1
+    rig.operator.call("undo")
+    assert list(rig.recall("stop").position) == pytest.approx(STOP)
+    assert str(rig.memory) in rig.operator.call("save")
+    assert len(load_memory(rig.memory).associations.linked("camera")) == 2
+
+
+def test_the_annotated_image_and_the_picture_of_a_held_pose_are_published(rig):
+    frames, pictures, node = [], [], rig.operator
+    watching = node.create_subscription(Image, "msoinn/camera/annotated", frames.append, 1)
+    topic = "msoinn/camera/recalled/compressed"
+    looking = node.create_subscription(CompressedImage, topic, pictures.append, 1)
+    wait_for(lambda: frames, "an annotated frame")
+    rig.arm.place(LEFT)
+    wait_for(lambda: pictures, "the sign's picture")
+    node.destroy_subscription(watching)
+    node.destroy_subscription(looking)
+    assert (frames[0].encoding, frames[0].width, frames[0].height) == ("bgr8", 320, 240)
+    assert pictures[0].data.tobytes() in load_memory(rig.memory).pictures.values()
+
+
+def test_parameters_are_declared_with_their_descriptions(rig):
+    client = rig.operator.create_client(DescribeParameters, "arm_commander/describe_parameters")
+    wait_for(client.service_is_ready, "the parameter service")
+    future = client.call_async(DescribeParameters.Request(names=["speed"]))
+    wait_for(future.done, "the description")
+    (speed,) = future.result().descriptors
+    assert speed.read_only and speed.additional_constraints == "a number from 0.01 to 3"
+
+
+def test_a_second_pipeline_cannot_write_the_same_memory(rig, capfd):
+    first = rig.processes["associator"]
+    assert rig.start("associator").wait(60) == 2
+    rig.processes["associator"] = first
+    assert "another pipeline is writing" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("node", NODES[:-1])
+def test_the_rest_carry_on_when_a_node_restarts(rig, node):
+    rig.kill(node)
+    rig.start(node)
+    rig.wait_until_ready()
+    pose = np.array(LEFT) + 0.005 * (1 + NODES.index(node)) * np.array([1, 0, 1])
+    assert rig.teach("turn_left", pose).startswith("learnt")
+    assert list(rig.recall("turn_left").position) == pytest.approx(pose)
+
+
+def test_two_robots_work_side_by_side(rig, tmp_path):
+    count = len(rig.operator.recalls)
+    rig.clear_view()
+    with open_rig(tmp_path) as other:
+        other.teach("stop", LEFT)
+        assert list(other.recall("stop").position) == pytest.approx(LEFT)
+    assert len(rig.operator.recalls) == count
+    assert list(rig.recall("stop").position) == pytest.approx(STOP)

@@ -1,0 +1,120 @@
+"""Teaching and recall stay right under what real drivers and recordings send."""
+
+import itertools
+import math
+import random
+from array import array
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from rclpy.qos import qos_profile_sensor_data
+from rig import open_rig, picture
+from sensor_msgs.msg import CompressedImage, JointState
+from std_msgs.msg import Header
+
+from msoinn_ros.nodes import wire
+from msoinn_ros.stamps import SECOND
+
+rng = random.Random(0)
+
+
+@pytest.fixture(scope="module")
+def rig(ros, tmp_path_factory):
+    with open_rig(tmp_path_factory.mktemp("memory"), settings=()) as rig:
+        rig.teach("stop", [0.5, 0, 0])
+        yield rig
+
+
+@contextmanager
+def garbled(part, garble):
+    part.garble = garble
+    try:
+        yield
+    finally:
+        del part.garble
+
+
+def assert_teaches_and_recalls(rig, sign, pose):
+    assert rig.teach(sign, pose).startswith("learnt")
+    for shown, expected in ((sign, pose), ("stop", [0.5, 0, 0])):
+        recalled = rig.recall(shown)
+        assert recalled.name == rig.arm.names
+        assert list(recalled.position) == pytest.approx(expected)
+
+
+def permute(message):
+    order = rng.sample(range(3), 3)
+    message.name = [message.name[i] for i in order]
+    message.position = array("d", [message.position[i] for i in order])
+    return [message]
+
+
+def add_gripper(message):
+    return [message, JointState(name=["finger"], position=[rng.random()])]  # with a zero stamp
+
+
+def add_nan(message):
+    message.velocity = message.effort = array("d", [math.nan] * 3)
+    return [message]
+
+
+@pytest.mark.parametrize(
+    ("garble", "sign", "angle"),
+    [(permute, "turn_left", 0.1), (add_gripper, "turn_right", 0.2), (add_nan, "give_way", 0.3)],
+)
+def test_joint_states_as_drivers_send_them(rig, garble, sign, angle):
+    with garbled(rig.arm, garble):
+        assert_teaches_and_recalls(rig, sign, [angle, 0.01, -1])
+
+
+def test_three_frames_in_four_are_lost(rig):
+    kept = itertools.chain.from_iterable(rng.sample([0, 0, 0, 1], 4) for _ in itertools.count())
+    with garbled(rig.camera, lambda frame: next(kept) and frame):
+        assert_teaches_and_recalls(rig, "no_entry", [-0.4, 0, 1])
+
+
+def test_a_camera_without_stamps_pairs_by_arrival(rig):
+    def blank(frame):
+        frame.header = Header()
+        return frame
+
+    with garbled(rig.camera, blank):
+        assert_teaches_and_recalls(rig, "speed_30", [-0.8, 0, 1])
+
+
+def test_a_camera_on_another_clock_is_named(rig):
+    def shift(frame):
+        frame.header.stamp.sec += 40
+        return frame
+
+    said = len(rig.operator.announcements)
+    rig.operator.call("teach")
+    with garbled(rig.camera, shift):
+        rig.wait_until_said("associator", "clocks are offset")
+        rig.camera.show(picture("speed_80"))
+        rig.watch(42)
+        rig.camera.show(picture(None))
+        rig.operator.call("teach", on=False)
+    assert len(rig.operator.announcements) == said
+
+
+def test_a_broken_frame_and_a_silent_camera_are_named(rig):
+    with garbled(rig.camera, lambda frame: wire.compressed_image(rig.now(), frame.data[:500])):
+        rig.wait_until_said("camera_features", "JPEG")
+    rig.camera.show(None)
+    rig.wait_until_said("camera_features", "no messages on")
+    rig.wait_until_said("associator", "no input from camera")
+    rig.camera.show(picture(None))
+    assert rig.recall("stop").position[0] == 0.5
+
+
+def test_the_camera_may_be_replaced_by_a_best_effort_one(rig):
+    camera = rig.camera
+    with garbled(camera, lambda frame: None):
+        rig.wait_until_said("camera_features", "no messages on")
+        topic, reliable = camera._frames.topic_name, camera._frames
+        camera._frames = camera.create_publisher(CompressedImage, topic, qos_profile_sensor_data)
+        camera.destroy_publisher(reliable)
+    assert_teaches_and_recalls(rig, "ahead_only", np.array([1.2, 0, 1]))
+    assert rig.judgements[-1].stamp > rig.now() - 5 * SECOND
