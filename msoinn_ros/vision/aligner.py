@@ -1,12 +1,11 @@
 """From a rough guess at a sign to its exact place and tilt."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from msoinn_ros.vision.inputs import ALIGNER_FILL, ALIGNER_SIZE, standardise
-from msoinn_ros.vision.network import WEIGHTS, Network
+from msoinn_ros.vision.network import WEIGHTS, Network, probability
 from msoinn_ros.vision.region import Region
 
 
@@ -16,19 +15,15 @@ class Alignment(NamedTuple):
     plainness: float  # 0 to 1: that it is a rectangular board or a cut-out
 
 
-def probability(logit: float) -> float:
-    return (1 + math.tanh(logit / 2)) / 2
-
-
 class Aligner:
     """Each call moves a region closer to the sign in it; two are enough."""
 
     def __init__(self) -> None:
-        self.network = Network(WEIGHTS / "aligner.onnx")
+        self._network = Network(WEIGHTS / "aligner.onnx")
 
     def __call__(self, frame: np.ndarray, guess: Region) -> Alignment:
         guess = guess.upright()
-        output = self.network(standardise(guess.cut(frame, ALIGNER_SIZE, ALIGNER_FILL)))
+        output = self._network(standardise(guess.cut(frame, ALIGNER_SIZE, ALIGNER_FILL)))
         change = guess.axes @ np.clip(output[:6], -0.6, 0.6).reshape(2, 3)
         region = Region(guess.centre + change[:, 2], guess.axes + change[:, :2])
         return Alignment(region, probability(output[7]), probability(output[6]))

@@ -2,95 +2,74 @@
 
 import math
 
-import cv2
 import numpy as np
 
-from msoinn_ros.vision.aligner import Aligner, Alignment, probability
-from msoinn_ros.vision.inputs import FINDER_STRIDE, FINDER_UNIT, flatten_light
-from msoinn_ros.vision.network import WEIGHTS, Network
+from msoinn_ros.vision.aligner import Aligner, Alignment
+from msoinn_ros.vision.network import WEIGHTS
+from msoinn_ros.vision.proposer import Proposer
 from msoinn_ros.vision.region import Region
 
-SEARCH_PIXELS = 256 * 192  # the largest level; a 40-pixel sign in 640x480 is 16 wide there
-LEVEL_RATIO = 2.5
-CANDIDATES = 4
+SEARCH_SCALE = 0.4  # a 40-pixel sign is searched for at 16 pixels
+SEARCH_PIXELS = 256 * 192  # frames larger than 640x480 are scaled down further, to this
 MIN_SCORE = 0.3  # from the finder network
-MIN_BELIEF = 0.5  # from the aligner
+MAX_CHECKS = 4  # proposals given to the aligner in one search
+MIN_BELIEF = 0.8  # from the aligner
+PLAIN_WEIGHT = 0.4  # the prominence of a board or cut-out, beside a road sign of its size
 LOYALTY = 1.5  # how many times more prominent another sign must be to take over
+SEARCH_EVERY_NS = 190_000_000  # while a sign is being followed
 MEMORY_NS = 500_000_000
 
 
-def _pyramid(frame: np.ndarray) -> list[np.ndarray]:
-    """Return ever smaller copies, down to one in which a sign that fills the frame is found."""
-    height, width = frame.shape[:2]
-    scale = min(math.sqrt(SEARCH_PIXELS / (width * height)), 0.4)
-    levels: list[np.ndarray] = []
-    while not levels or min(levels[-1].shape[:2]) > 36:
-        size = max(round(width * scale), 1), max(round(height * scale), 1)
-        doubled = cv2.resize(levels[-1] if levels else frame, (2 * size[0], 2 * size[1]))
-        levels.append(cv2.resize(doubled, size, interpolation=cv2.INTER_AREA))
-        scale /= LEVEL_RATIO
-    return levels
-
-
 class Finder:
-    """A small network proposes places over an image pyramid, and the aligner checks each."""
+    """A small network proposes places, and the aligner checks and refines them."""
 
     def __init__(self) -> None:
-        self._networks: list[Network] = []  # one a level, as OpenCV is slow to change input size
+        self._propose = Proposer(WEIGHTS / "finder.onnx")
         self._align = Aligner()
         self._followed: Region | None = None
-        self._followed_ns = 0
+        self._followed_ns = self._searched_ns = 0
 
     def find(self, stamp_ns: int, frame: np.ndarray) -> Region | None:
         """Return where the most prominent sign is. Stamps tell when to forget the last one."""
-        if not 0 <= stamp_ns - self._followed_ns <= MEMORY_NS:
+        if not 0 < stamp_ns - self._followed_ns <= MEMORY_NS:
             self._followed = None
+        found = self._follow(frame) if stamp_ns - self._searched_ns < SEARCH_EVERY_NS else None
+        if found is None:
+            found, self._searched_ns = self._search(frame), stamp_ns
+        if found is not None:
+            self._followed, self._followed_ns = found, stamp_ns
+        return found
+
+    def _follow(self, frame: np.ndarray) -> Region | None:
+        """Return the followed sign if it has hardly moved, which spares a search."""
+        if self._followed is None:
+            return None
+        found = self._align(frame, self._followed)
+        is_there = found.belief >= MIN_BELIEF and found.region.matches(self._followed, 0.12)
+        return found.region if is_there else None
+
+    def _search(self, frame: np.ndarray) -> Region | None:
+        scale = min(math.sqrt(SEARCH_PIXELS / (frame.shape[0] * frame.shape[1])), SEARCH_SCALE)
+        checked: list[Region] = []
         best, best_prominence = None, 0.0
-        for score, guess in self._propose(frame):
+        for score, guess in self._propose(frame, scale, MIN_SCORE):
+            hopeless = score * guess.size * self._loyalty(guess) < best_prominence
+            if hopeless or any(guess.matches(other, 0.3) for other in checked):
+                continue
             found = self._align(frame, guess)
             prominence = score * self._prominence(found)
             if prominence > best_prominence:
-                best, best_prominence = found, prominence
-        if best is None:
-            return None
-        self._followed, self._followed_ns = self._align(frame, best.region).region, stamp_ns
-        return self._followed
+                best, best_prominence = found.region, prominence
+            checked.append(guess)
+            if len(checked) == MAX_CHECKS:
+                break
+        return None if best is None else self._align(frame, best).region
+
+    def _loyalty(self, region: Region) -> float:
+        return LOYALTY if self._followed and region.matches(self._followed, 0.5) else 1
 
     def _prominence(self, found: Alignment) -> float:
-        followed = self._followed is not None and self._followed.holds(found.region.centre)
-        if found.belief < MIN_BELIEF * (0.5 if followed else 1):
+        loyalty = self._loyalty(found.region)
+        if found.belief * loyalty < MIN_BELIEF:
             return 0.0
-        loyalty = LOYALTY if followed else 1
-        return found.region.size * found.belief * (1 - 0.6 * found.plainness) * loyalty
-
-    def _propose(self, frame: np.ndarray) -> list[tuple[float, Region]]:
-        """Return the likeliest places with their scores, best first, one for each thing."""
-        peaks = []
-        for index, level in enumerate(_pyramid(frame)):
-            if index == len(self._networks):
-                self._networks.append(Network(WEIGHTS / "finder.onnx"))
-            padded = (
-                cv2.copyMakeBorder(level, 0, FINDER_STRIDE, 0, FINDER_STRIDE, cv2.BORDER_REPLICATE)
-                if min(level.shape[:2]) < FINDER_STRIDE
-                else level
-            )
-            logits, *geometry = self._networks[index](flatten_light(padded))
-            scale = np.divide(frame.shape[1::-1], level.shape[1::-1])
-            is_peak = (logits == cv2.dilate(logits, np.ones((3, 3), np.uint8))) & (
-                logits > math.log(MIN_SCORE / (1 - MIN_SCORE))
-            )
-            for row, column in np.argwhere(is_peak):
-                x, y, size = (float(values[row, column]) for values in geometry)
-                centre = np.array([column + x + 0.5, row + y + 0.5]) * FINDER_STRIDE * scale - 0.5
-                region = Region(centre, np.diag(scale * FINDER_UNIT * math.exp(size) / 2))
-                peaks.append((probability(logits[row, column]), region))
-
-        chosen: list[tuple[float, Region]] = []
-        for score, region in sorted(peaks, key=lambda peak: -peak[0]):
-            if len(chosen) < CANDIDATES and not any(_same(region, other) for _, other in chosen):
-                chosen.append((score, region))
-        return chosen
-
-
-def _same(first: Region, second: Region) -> bool:
-    return first.holds(second.centre) and 0.7 < first.size / second.size < 1 / 0.7
+        return found.region.size * loyalty * (1 - (1 - PLAIN_WEIGHT) * found.plainness)

@@ -1,6 +1,7 @@
 """ONNX models, run by OpenCV."""
 
 import hashlib
+import math
 from pathlib import Path
 
 import cv2
@@ -9,6 +10,10 @@ import numpy as np
 from msoinn_ros.errors import MsoinnError
 
 WEIGHTS = Path(__file__).parent / "weights"
+
+
+def probability(logit: float) -> float:
+    return (1 + math.tanh(logit / 2)) / 2
 
 
 class Network:

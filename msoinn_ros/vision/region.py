@@ -1,5 +1,6 @@
 """A tilted rectangle in a frame, and the upright picture of what it holds."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -27,8 +28,10 @@ class Region:
         (a, b), (c, d) = self.axes
         return 2 * float(abs(a * d - b * c)) ** 0.5
 
-    def holds(self, point: np.ndarray) -> bool:
-        return bool(np.all(np.abs(point - self.centre) <= np.abs(self.axes).max(axis=1)))
+    def matches(self, other: "Region", tolerance: float) -> bool:
+        """Whether centres and sizes differ by less than the share `tolerance` of the size."""
+        difference = max(math.dist(self.centre, other.centre), abs(self.size - other.size))
+        return difference < tolerance * max(self.size, other.size)
 
     def upright(self) -> "Region":
         """The region without its tilt."""
@@ -43,10 +46,13 @@ class Region:
 
     def cut(self, frame: np.ndarray, side: int, fill: float) -> np.ndarray:
         """Return a (side, side, 3) picture of which the region spans the share `fill`."""
-        oversampling = min(max(round(self.size / (side * fill)), 1), 4)  # against aliasing
-        large = side * oversampling
+        shrinkage = self.size / (side * fill)
+        halvings = (shrinkage > 1.4) + (shrinkage > 4)  # oversample, against aliasing
+        large = side << halvings
         linear = self.axes / (large * fill / 2)
         to_frame = np.column_stack([linear, self.centre - linear.sum(axis=1) * (large - 1) / 2])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         picture = cv2.warpAffine(frame, to_frame, (large, large), None, flags, cv2.BORDER_REPLICATE)
-        return cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA)
+        for _ in range(halvings):
+            picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        return picture

@@ -1,0 +1,100 @@
+import array
+import struct
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+from encoded_frames import FRAME, WIDTH, image, rows_in
+
+from msoinn_ros.vision.camera import SignCamera
+from msoinn_ros.vision.frames import ENCODINGS, BadFrame, decode_frame
+
+
+def compressed(data, declared="jpeg"):
+    return SimpleNamespace(format=declared, data=array.array("B", data))
+
+
+def encoded(extension, *options):
+    return cv2.imencode(extension, FRAME, options)[1].tobytes()
+
+
+def difference(first, second):
+    return np.abs(first.astype(int) - second).mean()
+
+
+@pytest.mark.parametrize("padding", [0, 7])
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_every_encoding_gives_the_picture(encoding, padding):
+    grey = cv2.cvtColor(rows_in("mono8"), cv2.COLOR_GRAY2BGR)
+    expected = grey if encoding in ("mono8", "mono16", "8uc1") else FRAME
+    decoded = decode_frame(image(encoding, padding=padding))
+    assert decoded.dtype == np.uint8
+    assert difference(decoded, expected) < 1.5
+
+
+def test_every_encoding_gives_the_same_sign():
+    camera = SignCamera()
+    expected = camera.see(0, FRAME).vector
+    for encoding in ENCODINGS:
+        vector = camera.see(0, decode_frame(image(encoding, padding=3))).vector
+        assert np.linalg.norm(vector - expected) < 0.4, encoding
+
+
+def test_live_and_recorded_data_are_alike():
+    recorded = image("rgb8")
+    live = image("rgb8", data=array.array("B", recorded.data.tobytes()))
+    assert np.array_equal(decode_frame(live), decode_frame(recorded))
+
+
+@pytest.mark.parametrize("bits", [10, 12, 16])
+@pytest.mark.parametrize("order", "<>")
+def test_deep_samples_keep_their_brightness(bits, order):
+    grey = rows_in("mono8")
+    rows = (grey.astype(np.uint16) << (bits - 8)).astype(f"{order}u2")
+    decoded = decode_frame(image("mono16", rows, is_bigendian=order == ">"))
+    assert np.array_equal(decoded[..., 0], grey)
+
+
+@pytest.mark.parametrize("declared", ["jpeg", "jpg", "", "png", "rgb8; jpeg compressed bgr8"])
+def test_the_payload_is_trusted_over_the_format(declared):
+    progressive = encoded(".jpg", cv2.IMWRITE_JPEG_PROGRESSIVE, 1)
+    for data in (encoded(".jpg"), encoded(".jpg") + bytes(100), progressive, encoded(".png")):
+        assert difference(decode_frame(compressed(data, declared)), FRAME) < 1.5
+
+
+def with_thumbnail(jpeg):
+    thumbnail = cv2.imencode(".jpg", FRAME[:8, :8])[1].tobytes()
+    return jpeg[:2] + struct.pack(">HH", 0xFFE1, len(thumbnail) + 2) + thumbnail + jpeg[2:]
+
+
+def claiming_to_be_huge(data, marker, offset, layout):
+    huge = bytearray(data)
+    struct.pack_into(layout, huge, data.index(marker) + offset, 8000, 8000)
+    return huge
+
+
+@pytest.mark.parametrize(
+    ("message", "cause"),
+    [
+        (image("16UC1", rows_in("mono16")), "depth"),
+        (image("32FC1", rows_in("bgra8")), "depth"),
+        (compressed(bytes(12) + encoded(".png"), "16UC1; compressedDepth png"), "depth"),
+        (image("h264", rows_in("mono8")), "unknown encoding 'h264'"),
+        (image("bgr8", data=bytes(1000)), "short data: 1000 bytes"),
+        (image("bgr8", step=WIDTH), "step is 640"),
+        (image("bgr8", width=0), "empty"),
+        (image("yuyv", width=639), "odd size"),
+        (image("bgr8", width=8000, height=8000), "over 50 megapixels"),
+        (compressed(claiming_to_be_huge(encoded(".jpg"), b"\xff\xc0", 5, ">HH")), "megapixels"),
+        (compressed(claiming_to_be_huge(encoded(".png"), b"IHDR", 4, ">II")), "megapixels"),
+        (compressed(encoded(".jpg")[:-2000]), "broken JPEG"),
+        (compressed(encoded(".jpg")[:100]), "broken JPEG"),
+        (compressed(with_thumbnail(encoded(".jpg"))[:-2000]), "broken JPEG"),
+        (compressed(encoded(".png")[:2000]), "broken PNG"),
+        (compressed(b""), "neither JPEG nor PNG"),
+    ],
+)
+def test_a_bad_frame_names_its_cause(message, cause):
+    with pytest.raises(BadFrame, match=cause):
+        decode_frame(message)

@@ -1,0 +1,62 @@
+"""Drawn signs, through the shipped networks and the default settings, to poses."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from encoded_frames import image, rows_in
+
+from msoinn_ros.pipeline.camera_features import CameraFeatures, CameraSettings
+from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.pipeline.offline import Pipeline
+from msoinn_ros.pipeline.samples import Layout, Sample
+from msoinn_ros.stamps import SECOND
+from msoinn_ros.vision.signs import SIGNS, photograph
+
+POSES = {"speed_30": 0.3, "speed_80": 0.8, "turn_left": -1.0, "turn_right": 1.0}
+ARM = Layout("joints", ("elbow",))
+RATE = 10
+
+
+class Stage:
+    def __init__(self):
+        self.pipeline = Pipeline(load_configuration())
+        self.camera = CameraFeatures(CameraSettings())
+        self.now = SECOND
+
+    def show(self, name, seconds, seed, angle=0.0):
+        """Move the sign every 2 s. Return each recall's delay in seconds and its angle."""
+        rng = np.random.default_rng([seed, SIGNS.index(name)])
+        start, recalls = self.now + 2 * SECOND, []
+        header = SimpleNamespace(stamp=SimpleNamespace(sec=0, nanosec=0))
+        for index in range(seconds * RATE):
+            if index % (2 * RATE) == 0:
+                message = image("bgr8", rows_in("bgr8", photograph(name, rng)), header=header)
+            self.now = start + index * SECOND // RATE
+            self.pipeline.feed("arm", Sample(self.now, ARM, np.array([angle])))
+            found = self.pipeline.feed("camera", self.camera.read(message, self.now))
+            recalls += [(index / RATE, r.values[0]) for r in found if r.target == "arm"]
+        return recalls
+
+
+@pytest.fixture(scope="module")
+def stage():
+    stage = Stage()
+    stage.pipeline.set_teaching(True)
+    for name, angle in POSES.items():
+        stage.show(name, 10, 0, angle)
+    stage.pipeline.set_teaching(False)
+    return stage
+
+
+@pytest.mark.parametrize("name", POSES)
+def test_look_alikes_taught_for_ten_seconds_recall_their_pose_once_and_soon(stage, name):
+    for seed in (1, 2, 3):
+        [(delay, angle)] = stage.show(name, 3, seed)
+        assert angle == pytest.approx(POSES[name])
+        assert delay <= 0.5
+
+
+@pytest.mark.parametrize("name", [name for name in SIGNS if name not in POSES])
+def test_untaught_signs_recall_nothing(stage, name):
+    assert stage.show(name, 3, 1) == []

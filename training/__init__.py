@@ -1,0 +1,1 @@
+"""Rebuilds the networks in msoinn_ros/vision/weights from drawings alone."""
