@@ -22,11 +22,11 @@ camera_learner:
     c2: 0.02
     remove_longest_edge: false
     remove_sparsest_node: false
-    # The paper rejects nothing: 70 spans the whole cube of 4,800 values.
-    recall_radius: 70.0
+    # The paper rejects nothing: 120 spans the whole cube of 80 x 60 x 3 values.
+    recall_radius: 120.0
     margin: 0.0
     smoothing: 0.0
-    change_radius: 7.0  # the threshold, tau * sqrt(4800)
+    change_radius: 12.0  # the threshold, tau * sqrt(14400)
 
 joint_listener:
   ros__parameters:

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from msoinn_ros.association.pairing import TAUGHT_OTHERWISE
 from msoinn_ros.bags.reading import Recording
 from msoinn_ros.bags.storage import Warn
-from msoinn_ros.errors import MsoinnError
 from msoinn_ros.pipeline.configuration import Configuration
 from msoinn_ros.pipeline.memory import Memory
 from msoinn_ros.pipeline.offline import Pipeline
@@ -45,8 +45,8 @@ def recall(
     target: str = POSE,
 ) -> list[Recall]:
     """Return what the recording recalls in the modality `target`."""
-    if target not in memory.knowledge:
-        raise MsoinnError(f"the memory holds nothing for {target}")
+    if not memory.associations.linked(target):
+        warn(f"nothing has been taught for {target}, so nothing can be recalled")
     steps = _play(recording, configuration, Pipeline(configuration, memory), warn, target)
     return [found for _, _, recalls in steps for found in recalls if found.target == target]
 
@@ -102,7 +102,7 @@ class _Obstacles:
         if lessons > self._lessons:
             self.refusals.discard(self._waiting)
         self._lessons = lessons
-        self._waiting = hint if "is taught with another" in hint else ""
+        self._waiting = hint if TAUGHT_OTHERWISE in hint else ""
         if self._waiting:
             self.refusals.add(hint)
         in_view = modality == self._cue and sample.vector is not None

@@ -1,7 +1,6 @@
 """msoinn recall BAG --memory DIR --out FILE.csv"""
 
 from argparse import ArgumentParser, Namespace
-from decimal import Decimal
 
 from msoinn_ros.bags.reading import SampleReader
 from msoinn_ros.bags.sessions import recall
@@ -13,7 +12,7 @@ from msoinn_ros.parameters import unknown
 from msoinn_ros.pipeline.configuration import load_configuration
 from msoinn_ros.pipeline.samples import POSE
 from msoinn_ros.pipeline.storage import load_memory
-from msoinn_ros.report.files import check_output, write_table
+from msoinn_ros.report.files import check_output, exact_seconds, rounded, write_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,12 +36,7 @@ def run(arguments: Namespace) -> None:
         excerpt(arguments.bag, arguments), Needs.to_recall(configuration, target)
     )
     recalls = recall(recording, configuration, memory, warn, target)
-    rows = (
-        [
-            Decimal(found.stamp).scaleb(-9),
-            *(round(value, 6) + 0.0 for value in found.values.tolist()),
-        ]
-        for found in recalls
-    )
-    write_table(arguments.out, ["stamp", *memory.knowledge[target].layout.names], rows)
+    rows = ([exact_seconds(found.stamp), *rounded(found.values)] for found in recalls)
+    names = memory.knowledge[target].layout.names if target in memory.knowledge else ()
+    write_table(arguments.out, ["stamp", *names], rows)
     print(f"wrote {len(recalls)} recall{'s' * (len(recalls) != 1)} to {arguments.out}")

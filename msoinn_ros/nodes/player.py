@@ -1,6 +1,5 @@
 """Play a bag's input topics, and nothing else, to the nodes in one namespace."""
 
-import importlib
 import time
 from collections.abc import Callable, Mapping
 
@@ -87,11 +86,7 @@ class Player(Operator):
         self._ticks.publish(Clock(clock=wire.header(self._now).stamp))
 
     def _advertise(self, topic: Topic, name: str, qos: QoSProfile) -> Publisher:
-        package, _, kind = topic.type.replace("/", ".").rpartition(".")
-        try:
-            return self.create_publisher(getattr(importlib.import_module(package), kind), name, qos)
-        except (ImportError, AttributeError):
-            raise MsoinnError(f"{topic.type} is not installed or not sourced") from None
+        return self.create_publisher(wire.message_type(topic.type), name, qos)
 
     def _say_pose(self, pose: JointState) -> None:
         joints = " ".join(f"{n}={v:.3f}" for n, v in zip(pose.name, pose.position, strict=True))

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from pathlib import Path
 
 from msoinn_ros.errors import MsoinnError
@@ -26,6 +27,15 @@ def write_table(path: Path, heading: Sequence[str], rows: Iterable[Sequence[obje
     """Write a CSV file. Text that a spreadsheet would run as a formula gets an apostrophe."""
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows(map(_cell, row) for row in (heading, *rows))
+
+
+def exact_seconds(stamp: int) -> Decimal:
+    return Decimal(stamp).scaleb(-9)
+
+
+def rounded(values: Iterable[float]) -> list[float]:
+    """Return values to six decimals, without a negative zero."""
+    return [round(float(value), 6) + 0.0 for value in values]
 
 
 def _cell(value: object) -> object:

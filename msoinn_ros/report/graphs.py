@@ -10,7 +10,7 @@ from msoinn_ros.report.findings import flatten
 from msoinn_ros.report.markup import counted, embed, tag
 
 _SIZE, _BORDER, _PICTURE = np.array([480, 360]), 48, 28  # pixels
-_MOST_LABELS = 40  # more would hide the graph
+_LABEL = (44, 20)  # the room that a label needs; one that has none is left out
 _GOLDEN_ANGLE = 137.5  # successive hues that are this far apart stay distinct
 
 
@@ -29,17 +29,21 @@ def draw_graph(memory: Memory, modality: str, title: Callable[[str, int], str]) 
     lines = "".join("M{} {}L{} {}".format(*points[a], *points[b]) for a, b in network.edges)
     drawing = tag("svg", tag("path", d=lines), viewBox="0 0 {} {}".format(*_SIZE), role="img")
     drawing.set("aria-label", f"The graph of {modality}")
-    for cluster in sorted(linked) if len(linked) <= _MOST_LABELS else ():
-        (x, y), name = points[cluster], title(modality, cluster)
-        drawing.append(tag("text", name, x=x, y=round(y + 18)))
-        if jpeg := memory.picture(modality, cluster):
+    labelled: list[tuple[float, float]] = []
+    for cluster in sorted(linked):
+        (x, y), jpeg = points[cluster], memory.picture(modality, cluster)
+        height = _LABEL[1] + _PICTURE * bool(jpeg)
+        if any(abs(x - u) < _LABEL[0] and abs(y - v) < height for u, v in labelled):
+            continue
+        labelled.append((x, y))
+        drawing.append(tag("text", title(modality, cluster), x=x, y=round(y + 15)))
+        if jpeg:
             corner = {"x": round(x - _PICTURE / 2), "y": round(y - _PICTURE - 7)}
             drawing.append(tag("image", href=embed(jpeg), width=_PICTURE, **corner))
     for (node, cluster), signals in zip(clusters.items(), network.signals.tolist(), strict=True):
         (x, y), colour = points[node], f"hsl({hues[cluster]:.0f} 65% 48%)"
         note = f"{title(modality, cluster)}: node {node}, {counted(signals, 'input')}"
-        fill = colour if cluster in linked else "transparent"
-        drawing.append(tag("circle", tag("title", note), cx=x, cy=y, r=4, fill=fill, stroke=colour))
+        drawing.append(tag("circle", tag("title", note), cx=x, cy=y, r=4, fill=colour))
 
     caption = (
         f": {counted(len(network), 'node')} in {counted(len(hues), 'cluster')}. "

@@ -68,7 +68,7 @@ class _Page:
             yield tag("h2", f"{cue} → {target}: {counted(len(rows), 'association')}")
             yield self._table(cue, target, rows)
         yield tag("h2", "Graphs")
-        yield tag("p", "Each dot is a node, coloured by cluster. Hollow ones recall nothing.")
+        yield tag("p", "Each dot is a node, coloured by cluster. Point at one for its name.")
         graphs = (draw_graph(self._memory, name, self._title) for name in self._modalities)
         yield tag("div", *graphs, class_="cards")
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -20,7 +21,8 @@ from bag_writing import (
 )
 from commands import msoinn, recalled
 
-from msoinn_ros.pipeline.storage import load_memory
+from msoinn_ros.pipeline.memory import Memory
+from msoinn_ros.pipeline.storage import MemoryStore, load_memory
 from msoinn_ros.stamps import SECOND
 from msoinn_ros.vision import network
 
@@ -178,6 +180,14 @@ def test_a_bad_output_path_fails_before_the_bag_is_read(tmp_path, taught):
     assert "cannot write" in msoinn(*command, tmp_path / "absent" / "out.csv", status=2)
     assert "not a .csv file" in msoinn(*command, taught / "memory.npz", status=2)
     assert saved(taught) == before
+
+
+def test_an_empty_memory_recalls_nothing_and_says_why(tmp_path, bag):
+    with closing(MemoryStore(tmp_path)) as store:
+        store.save(Memory())
+    printed = msoinn("recall", bag, "--memory", tmp_path, "--out", tmp_path / "out.csv")
+    assert "nothing has been taught" in printed
+    assert (tmp_path / "out.csv").read_text() == "stamp\n"
 
 
 def test_a_joint_name_stays_text_in_a_spreadsheet(tmp_path):

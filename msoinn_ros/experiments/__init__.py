@@ -1,0 +1,1 @@
+"""Repeat the findings of the paper, and sweep parameters over recordings."""

@@ -1,0 +1,91 @@
+"""`msoinn replay`, with the real nodes in another process."""
+
+import os
+import subprocess
+
+import parts
+import pytest
+from bag_writing import JOINTS, LESSONS, START, message, showings, write_bag
+from commands import msoinn
+from sensor_msgs.msg import CompressedImage
+from std_msgs.msg import Float64MultiArray
+
+from msoinn_ros.nodes.operator import Operator, spinning, wait_for
+from msoinn_ros.pipeline.storage import default_folder, load_memory
+from msoinn_ros.processes import MSOINN, running
+
+NAMESPACE = f"replay_{os.getpid()}"
+
+
+def replay(watcher, *words):
+    """Return what was printed, and the topics that the replay's nodes had meanwhile."""
+    topics = {}
+
+    def look():
+        for node in watcher.get_node_names_and_namespaces():
+            if node[1] == f"/{NAMESPACE}":
+                try:
+                    found = watcher.get_publisher_names_and_types_by_node(*node)
+                    found += watcher.get_subscriber_names_and_types_by_node(*node)
+                except Exception:  # it has just ended
+                    continue
+                topics.update(found)
+
+    command = [*MSOINN, "replay", "--namespace", NAMESPACE, *words]
+    with running(command, stdout=subprocess.PIPE, text=True) as process:
+        looks = watcher.create_timer(0.5, look)
+        printed, _ = process.communicate(timeout=240)
+        looks.cancel()
+    assert process.returncode == 0
+    return printed, topics
+
+
+def test_a_replay_teaches_and_recalls_every_modality_apart_from_a_real_arm(ros, tmp_path):
+    config, real_memory = tmp_path / "load.yaml", tmp_path / "real"
+    config.write_text(
+        parts.CONFIG.replace("    vectors:", f"    memory: {real_memory}\n    vectors:")
+    )
+    command = message("trajectory_msgs/JointTrajectory", showings()[0][2].header, [], [])
+    recorded_with_all = [*parts.lessons(seconds=2.4), (START, "/arm/joint_trajectory", command)]
+    lessons = write_bag(tmp_path / "lessons.bag", recorded_with_all, "ros1")
+    holds = write_bag(tmp_path / "holds", showings([(None, p) for p in LESSONS.values()]), "mcap")
+    weights = parts.only(parts.lessons(start=START + 4 * 10**9), parts.WRENCH)
+    write_bag(tmp_path / "weights", weights, "mcap")
+    (tmp_path / "weights" / "weights.mcap").rename(holds / "weights.mcap")
+    (holds / "metadata.yaml").unlink()
+
+    watcher, pictures, loads = Operator(NAMESPACE), [], []
+    watcher.create_subscription(
+        CompressedImage, "msoinn/camera/recalled/compressed", pictures.append, 10
+    )
+    watcher.create_subscription(Float64MultiArray, "msoinn/load/recalled", loads.append, 10)
+    with spinning(watcher):
+        printed, topics = replay(watcher, lessons, "--teach", "--config", config)
+        assert "learnt sign 0 with pose 0" in printed and "learnt sign 1 with pose 1" in printed
+        foreign = {name for name in topics if not name.startswith(f"/{NAMESPACE}/")}
+        assert foreign == {"/diagnostics", "/parameter_events", "/rosout"}
+        assert ["trajectory_msgs/msg/JointTrajectory"] not in topics.values()
+        assert not real_memory.exists() and not default_folder().exists()
+
+        printed, _ = replay(watcher, holds, "--config", config)
+        wait_for(lambda: len(pictures) >= 4 and len(watcher.recalls) >= 2, "the recalls")
+
+    memory = load_memory(default_folder("replay"))
+    by_hold_then_by_weight = [memory.picture("camera", sign) for sign in (0, 1, 0, 1)]
+    assert [bytes(picture.data) for picture in pictures] == by_hold_then_by_weight
+    assert [load.data[2] for load in loads] == pytest.approx(parts.WEIGHTS, abs=0.3)
+    poses = [dict(zip(pose.name, pose.position, strict=True)) for pose in watcher.recalls]
+    assert poses == [dict(zip(JOINTS, pose, strict=True)) for pose in LESSONS.values()]
+    assert "recalled elbow=-0.600 shoulder=0.100 wrist=0.900" in printed
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [
+        ("--namespace=/", "a namespace of its own"),
+        ("--rate=0", "the rate is 0"),
+        ("--memory=absent", "there is no memory"),
+    ],
+)
+def test_a_replay_that_cannot_work_is_refused(tmp_path, option, cause):
+    assert cause in msoinn("replay", write_bag(tmp_path / "bag", showings()), option, status=2)
