@@ -4,7 +4,7 @@ PYTHON ?= python3
 RUN := .venv/bin/python -m
 INSTALLED := .venv/installed-$(or $(ROS_DISTRO),standalone)
 
-.PHONY: demo test
+.PHONY: demo test sim bench
 
 demo: $(INSTALLED)
 	$(RUN) msoinn_ros demo
@@ -15,6 +15,18 @@ test: $(INSTALLED)
 	$(RUN) ruff format --check
 	$(RUN) mypy
 	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(RUN) pytest
+
+sim:
+	scripts/sim $(ARGS)
+
+# ONLY names some of the benchmarks. SETS is a folder of labelled point sets, for `quality`.
+ONLY ?= learning vision scaling bags live soak kills
+bench: export OMP_NUM_THREADS = 1
+bench: export OPENBLAS_NUM_THREADS = 1
+bench: $(INSTALLED)
+	$(RUN) pip install --quiet --requirement benchmarks/requirements.txt
+	for name in $(ONLY); do $(RUN) benchmarks.$$name || exit; done
+	$(if $(SETS),$(RUN) benchmarks.quality '$(SETS)')
 
 $(INSTALLED): setup.py
 ifdef ROS_DISTRO

@@ -11,10 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from queue import SimpleQueue
 
-from diagnostic_msgs.msg import DiagnosticStatus
-
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes.operator import Operator
+from msoinn_ros.nodes.stage import OK
 from msoinn_ros.pipeline.announcements import is_lesson
 from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER
 
@@ -101,7 +100,7 @@ class Console:
         faults = [
             f"{name}: {report.message}"
             for name, report in sorted(reports.items(), key=lambda r: r[0].endswith("_learner"))
-            if report.level != DiagnosticStatus.OK
+            if report.level != OK
         ]
         return " | ".join([motion, *faults[:1], mode])
 

@@ -97,15 +97,19 @@ class Rig:
         """Wait until every running node has reported, and frames get all the way through."""
         self.operator._diagnoses.clear()
         alive = {node for node, process in self.processes.items() if process.poll() is None}
-        wait_for(lambda: alive <= self.operator.diagnoses.keys(), f"{alive} to report", 120)
-        wait_for(self.operator.is_ready, "all inputs to arrive", 60)
+        self._wait(lambda: alive <= self.operator.diagnoses.keys(), f"{alive} to report", 120)
+        self._wait(self.operator.is_ready, "all inputs to arrive")
         self.watch(0.1)
 
     def wait_until_said(self, node, words):
+        self._wait(lambda: words in self.operator.says(node), f"{node} to say {words!r}")
+
+    def _wait(self, condition, what, timeout=30):
         try:
-            wait_for(lambda: words in self.operator.says(node), repr(words))
+            wait_for(condition, what, timeout)
         except MsoinnError as error:
-            raise AssertionError(f"{error}; {node} says {self.operator.says(node)!r}") from None
+            said = {name: status.message for name, status in self.operator.diagnoses.items()}
+            raise AssertionError(f"{error}; the nodes say {said}") from None
 
     def now(self):
         return self.operator.get_clock().now().nanoseconds
@@ -113,7 +117,7 @@ class Rig:
     def watch(self, seconds):
         """Wait until the associator has judged a frame taken this many seconds from now."""
         end = self.now() + seconds * SECOND
-        wait_for(lambda: self.judgements and self.judgements[-1].stamp >= end, "frames to pass")
+        self._wait(lambda: self.judgements and self.judgements[-1].stamp >= end, "frames to pass")
 
     def clear_view(self):
         """End the showing."""
@@ -126,7 +130,7 @@ class Rig:
         said = len(self.operator.announcements)
         self.arm.place(pose)
         self.camera.show(picture(sign))
-        wait_for(lambda: self.operator.announcements[said:], f"{sign} to be learnt")
+        self._wait(lambda: self.operator.announcements[said:], f"{sign} to be learnt")
         self.camera.show(picture(None))
         self.operator.call("teach", on=False)
         return self.operator.announcements[said]
@@ -136,7 +140,7 @@ class Rig:
         self.clear_view()
         count = len(self.operator.recalls)
         self.camera.show(picture(sign))
-        wait_for(lambda: self.operator.recalls[count:], f"{sign} to recall")
+        self._wait(lambda: self.operator.recalls[count:], f"{sign} to recall")
         return self.operator.recalls[count]
 
 

@@ -5,9 +5,7 @@ import importlib
 import sys
 from collections.abc import Sequence
 
-from msoinn_ros.errors import MsoinnError
-
-USER_ERROR = 2  # the exit status when the user has something to put right
+from msoinn_ros.errors import USER_ERROR, MsoinnError
 
 VERBS = {
     "demo": "teach a simulated arm through the real nodes, and see what comes back",

@@ -1,8 +1,6 @@
 """Options and output that several verbs share."""
 
-import sys
 from argparse import ArgumentParser
-from collections import Counter
 from pathlib import Path
 
 
@@ -29,9 +27,3 @@ def add_settings(parser: ArgumentParser) -> None:
 
 def add_namespace(parser: ArgumentParser) -> None:
     parser.add_argument("--namespace", default="", help="the robot's ROS namespace")
-
-
-def report_problems(problems: Counter[str]) -> None:
-    for problem, count in problems.most_common(10):
-        times = f" ({count} times)" if count > 1 else ""
-        print(f"msoinn: warning: {problem}{times}", file=sys.stderr)

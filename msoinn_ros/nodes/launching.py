@@ -8,8 +8,7 @@ from launch.actions import DeclareLaunchArgument, Shutdown
 from launch.substitutions import TextSubstitution
 from launch_ros.actions import Node
 
-from msoinn_ros.cli import USER_ERROR
-from msoinn_ros.errors import MsoinnError
+from msoinn_ros.errors import USER_ERROR, MsoinnError
 from msoinn_ros.parameters import unknown
 from msoinn_ros.pipeline.configuration import load_configuration
 

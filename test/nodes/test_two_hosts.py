@@ -39,9 +39,8 @@ def two_hosts():
 
 
 def teach_across_a_cut(memory, camera_host):
-    """Run on the arm's host. The other has its own /dev/shm, so only the cable joins them."""
-    private = 'mount -t tmpfs none /dev/shm && exec "$@"'
-    remote = ["ip", "netns", "exec", camera_host, "sh", "-c", private, "sh"]
+    """Run on the arm's host."""
+    remote = ["ip", "netns", "exec", camera_host]
     with ros_context(), open_rig(memory, groups=()) as rig:
         for node in NODES:
             rig.start(node, prefix=remote if node.startswith("camera") else ())

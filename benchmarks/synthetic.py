@@ -1,0 +1,70 @@
+"""Memories of any size: the drawn signs, and then made-up descriptors."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import cv2
+import numpy as np
+
+from msoinn_ros.nodes import wire
+from msoinn_ros.pipeline.camera_features import CameraFeatures, CameraSettings
+from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.pipeline.memory import Memory
+from msoinn_ros.pipeline.offline import Pipeline
+from msoinn_ros.pipeline.samples import POSE, Layout, Sample
+from msoinn_ros.stamps import SECOND
+from msoinn_ros.vision.signs import SIGNS, photograph
+
+JOINTS = tuple(f"joint{number}" for number in range(1, 7))
+ARM = Layout("joints", JOINTS)
+DRAWN = SIGNS[:5]
+STEP = SECOND // 15
+
+
+def pose(number: int) -> np.ndarray:
+    return np.random.default_rng([0, number]).uniform(-2, 2, len(JOINTS))
+
+
+@functools.cache
+def jpeg(number: int) -> bytes:
+    picture = photograph(DRAWN[number], np.random.default_rng(number))
+    return cv2.imencode(".jpg", picture)[1].tobytes()
+
+
+def message(number: int, stamp: int) -> Any:
+    return wire.compressed_image(stamp, jpeg(number))
+
+
+@functools.cache
+def sighting(number: int) -> Sample:
+    """Return how sign `number` looks to the learner."""
+    if number < len(DRAWN):
+        sample = CameraFeatures(CameraSettings()).read(message(number, SECOND), SECOND)
+        assert sample and sample.vector is not None
+        return sample
+    drawn = sighting(0)
+    vector = np.random.default_rng([1, number]).normal(size=np.asarray(drawn.vector).shape)
+    return replace(drawn, vector=vector / np.linalg.norm(vector))
+
+
+def showing(number: int, start: int, frames: int, held: np.ndarray) -> Iterator[tuple[str, Sample]]:
+    """Yield a showing at 15 Hz. Its view differs by 0.15 from the usual one, each frame by 0.1."""
+    rng, usual = np.random.default_rng(start), sighting(number)
+    size = np.size(np.asarray(usual.vector))
+    view = np.asarray(usual.vector) + rng.normal(0, 0.15 / size**0.5, size)
+    for index, noise in enumerate(rng.normal(0, 0.1 / size**0.5, (frames, size))):
+        stamp = start + index * STEP
+        yield POSE, Sample(stamp, ARM, held + rng.normal(0, 1e-4, len(held)))
+        yield "camera", replace(usual, stamp=stamp, vector=view + noise)
+
+
+def taught_memory(signs: int) -> Memory:
+    pipeline = Pipeline(load_configuration())
+    pipeline.set_teaching(True)
+    for number in range(signs):
+        for modality, sample in showing(number, (1 + 3 * number) * SECOND, 16, pose(number)):
+            pipeline.feed(modality, sample)
+    assert len(pipeline.announcements) == signs
+    return pipeline.memory
