@@ -13,4 +13,5 @@ arm_commander:
     speed_limits: [3.0, 3.0, 3.0, 3.0, 3.0, 3.0]
     speed: 2.0 # far too fast beside people
     point_period: 0.02 # Gazebo's controller does not interpolate, so one point per physics step
+    path_tolerance: 0.5 # at this speed, a command that is 0.25 s late
     stale_after: 2.0 # Gazebo stands still while a slow machine renders

@@ -24,7 +24,9 @@ class Animation:
         """One palette and no dithering keep still pixels equal, and GIF stores only changes."""
         stamps, frames, captions = zip(*self.frames, strict=True)
         pictures = list(map(_captioned, frames, captions))
-        samples = np.vstack(pictures[:: len(pictures) // _SAMPLED_FRAMES + 1])
+        samples = np.vstack(
+            [np.array(p) for p in pictures[:: len(pictures) // _SAMPLED_FRAMES + 1]]
+        )
         palette = Image.fromarray(samples).quantize(_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=2)
         first, *rest = (p.quantize(palette=palette, dither=Image.Dither.NONE) for p in pictures)
         centiseconds = np.rint(np.diff(stamps) / SECOND / _SPEED_UP * 100).astype(int)

@@ -45,6 +45,7 @@ class Script:
 class Outcome:
     sign: str
     view: View
+    stamp: int  # when it was raised
     verdict: Verdict
     start_error: float | None  # rad from the taught pose on the worst joint, if there is one
     end_error: float | None
@@ -69,12 +70,14 @@ def gap(poses: np.ndarray | Sequence[float], pose: np.ndarray | Sequence[float])
     return float(np.abs(np.subtract(poses, pose)).max())
 
 
-def judge(sign: str, view: View, path: np.ndarray, recalls: dict[int, np.ndarray]) -> Outcome:
+def judge(
+    sign: str, view: View, stamp: int, path: np.ndarray, recalls: dict[int, np.ndarray]
+) -> Outcome:
     """Judge a showing by the arm's measured `path`, (steps, joints), and the recalls by stamp."""
     moved, taught = gap(path, path[0]) > STILLNESS, POSES.get(sign)
     if taught is None:
         verdict = Verdict.UNTAUGHT if moved or recalls else Verdict.IGNORED
-        return Outcome(sign, view, verdict, None, None, list(recalls))
+        return Outcome(sign, view, stamp, verdict, None, None, list(recalls))
     start_error, end_error = gap(path[0], taught), gap(path[-1], taught)
     if any(gap(recalled, taught) > TOLERANCE for recalled in recalls.values()):
         verdict = Verdict.WRONG
@@ -82,7 +85,7 @@ def judge(sign: str, view: View, path: np.ndarray, recalls: dict[int, np.ndarray
         verdict = Verdict.RIGHT if end_error <= TOLERANCE else Verdict.WRONG
     else:
         verdict = Verdict.SILENT
-    return Outcome(sign, view, verdict, start_error, end_error, list(recalls))
+    return Outcome(sign, view, stamp, verdict, start_error, end_error, list(recalls))
 
 
 def count(outcomes: Sequence[Outcome]) -> dict[str, int]:

@@ -55,10 +55,10 @@ class Teacher:
         state = operator.says(ASSOCIATOR)
         rig.hide()
         rig.wait(
-            lambda: rig.is_still() and "moving" not in operator.says(COMMANDER), "the arm to rest"
+            lambda: rig.is_still() and "; moving" not in operator.says(COMMANDER), "the arm to rest"
         )
         recalls = {stamp_of(m, received=0): rig.positions_in(m) for m in operator.recalls[heard:]}
-        outcome = judge(sign, view, rig.path_since(start), recalls)
+        outcome = judge(sign, view, start, rig.path_since(start), recalls)
 
         error = outcome.end_error
         detail = "never taught" if error is None else f"{error:.4f} rad from its pose"
