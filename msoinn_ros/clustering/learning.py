@@ -36,34 +36,32 @@ def learn_rows(graph: Graph, values: np.ndarray, winners: np.ndarray) -> int:
     Returns how many were learnt. It stops before a row that is invalid or finds no room.
     """
     ensure_indexed(graph)
-    dim = graph.patterns.shape[1]
+    settings, counters, dim = graph.settings[0], graph.counters[0], graph.patterns.shape[1]
     for index in range(len(winners)):
-        pattern = values[index * dim : (index + 1) * dim]
-        valid = True
-        for axis in range(len(pattern)):
-            valid &= abs(pattern[axis]) <= LARGEST_VALUE
-        if not (valid and has_room(graph)):
+        pattern = values[index * dim : (index + 1) * dim]  # 1
+        if not (_is_valid(pattern) and has_room(graph)):
             return index
-        winners[index] = _learn(graph, pattern)
+        counters["inputs"] += 1
+        counters["since_cleanup"] += 1  # 2
+        if settings["lifelong"]:
+            winner = _lifelong_step(graph, pattern)
+        elif node_count(graph) >= 2:
+            winner = _paper_step(graph, pattern)
+        else:  # 3
+            winners[index] = graph.nodes[add_node(graph, pattern)]["id"]
+            continue
+        winners[index] = graph.nodes[winner]["id"]
+        if counters["since_cleanup"] >= settings["cleanup_interval"]:  # 8
+            clean_up(graph)
     return len(winners)
 
 
-@inlined
-def _learn(graph: Graph, pattern: np.ndarray) -> int:
-    """Steps 2 to 8. Returns the id of the node that won or was created."""
-    settings, counters = graph.settings[0], graph.counters[0]
-    counters["inputs"] += 1
-    counters["since_cleanup"] += 1  # 2
-    if settings["lifelong"]:
-        winner = _lifelong_step(graph, pattern)
-    elif node_count(graph) < 2:  # 3
-        return graph.nodes[add_node(graph, pattern)]["id"]
-    else:
-        winner = _paper_step(graph, pattern)
-    winner_id = graph.nodes[winner]["id"]
-    if counters["since_cleanup"] >= settings["cleanup_interval"]:  # 8
-        clean_up(graph)
-    return winner_id
+@kernel
+def _is_valid(pattern: np.ndarray) -> bool:
+    valid = True
+    for axis in range(len(pattern)):
+        valid &= abs(pattern[axis]) <= LARGEST_VALUE
+    return valid
 
 
 @kernel

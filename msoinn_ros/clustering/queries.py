@@ -7,7 +7,7 @@ import numpy as np
 from msoinn_ros.clustering.graph import NONE, UNTAUGHT, Graph, ensure_indexed, node_count
 from msoinn_ros.clustering.jit import kernel
 from msoinn_ros.clustering.search import is_similar, largest_threshold, nearest_two
-from msoinn_ros.clustering.sketches import cutoff, distance_within, scan
+from msoinn_ros.clustering.sketches import cutoff, distance_within, next_candidate, scan
 
 UNKNOWN = -1
 
@@ -30,10 +30,13 @@ def rank_clusters(
     """Fill `clusters` and `gaps` with the nearest clusters, in order. Returns how many."""
     ensure_indexed(graph)
     slack = scan(graph.sketches, node_count(graph), pattern)
-    bounds, found, worst = graph.sketches[-1], 0, math.inf
-    for row in range(node_count(graph)):
+    bounds, row, found, worst = graph.sketches[-1][: node_count(graph)], NONE, 0, math.inf
+    while True:
+        row = next_candidate(bounds, row, cutoff(worst, slack))
+        if row == len(bounds):
+            break
         node = graph.nodes[row]
-        if bounds[row] > cutoff(worst, slack) or (taught_only and node["owner"] == UNTAUGHT):
+        if taught_only and node["owner"] == UNTAUGHT:
             continue
         gap = distance_within(pattern, graph.patterns[row], worst)
         if gap >= worst:

@@ -14,7 +14,7 @@ from msoinn_ros.clustering.graph import (
     node_count,
 )
 from msoinn_ros.clustering.jit import kernel
-from msoinn_ros.clustering.sketches import cutoff, distance, distance_within, scan
+from msoinn_ros.clustering.sketches import cutoff, distance, distance_within, next_candidate, scan
 
 
 @kernel
@@ -29,10 +29,11 @@ def nearest_two(
     first, first_gap, second, second_gap = NONE, math.inf, NONE, math.inf
     teaching = graph.counters[0]["teaching"]
     slack = scan(graph.sketches, node_count(graph), pattern)
-    bounds, highest = graph.sketches[-1], cutoff(limit, slack)
-    for row in range(node_count(graph)):
-        if bounds[row] > highest:
-            continue
+    bounds, row = graph.sketches[-1][: node_count(graph)], NONE
+    while True:
+        row = next_candidate(bounds, row, cutoff(min(limit, second_gap), slack))
+        if row == len(bounds):
+            break
         node = graph.nodes[row]
         if node["cluster"] == other_than:
             continue
@@ -45,7 +46,6 @@ def nearest_two(
             first, first_gap, second, second_gap = row, gap, first, first_gap
         else:
             second, second_gap = row, gap
-        highest = cutoff(min(limit, second_gap), slack)
     return first, first_gap, second, second_gap
 
 

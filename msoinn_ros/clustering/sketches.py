@@ -36,7 +36,7 @@ def _distance_loop(a: np.ndarray, b: np.ndarray, limit: float) -> float:
 
 @compiled_as(_distance_loop)
 def distance_within(a: np.ndarray, b: np.ndarray, limit: float) -> float:
-    """The Euclidean distance between two patterns, or any larger number than `limit` if it is."""
+    """The Euclidean distance if it is within `limit`, and otherwise some number above `limit`."""
     step = a - b
     return math.sqrt(step.dot(step))
 
@@ -76,7 +76,7 @@ def _scan_loop(sketches: np.ndarray, count: int) -> None:
     for column in range(columns):
         bounds[column] = 0
     size = len(sketches) - 1
-    for part in range(0, size - 3, 4):
+    for part in range(0, size - 3, 4):  # four rows a pass spare loads and stores of the bounds
         a, b, c, d = sketches[part], sketches[part + 1], sketches[part + 2], sketches[part + 3]
         qa, qb, qc, qd = a[-1], b[-1], c[-1], d[-1]
         for i in range(columns):
@@ -103,7 +103,7 @@ def scan(sketches: np.ndarray, count: int, pattern: np.ndarray) -> float:
     _scan(sketches, count)
     size = 0.0
     for part in range(len(sketches) - 1):
-        size += abs(sketches[part, -1])
+        size += abs(float(sketches[part, -1]))
     return 3e-7 * size + 1e-15
 
 
@@ -112,3 +112,17 @@ def cutoff(limit: float, slack: float) -> float:
     """A node whose bound is above this is further away than `limit`."""
     reach = 1.001 * limit + slack
     return reach * reach
+
+
+def _candidate_loop(bounds: np.ndarray, after: int, highest: float) -> int:
+    row = after + 1
+    while row < len(bounds) and bounds[np.uint64(row)] > highest:
+        row += 1
+    return row
+
+
+@compiled_as(_candidate_loop)
+def next_candidate(bounds: np.ndarray, after: int, highest: float) -> int:
+    """The next row whose bound is at most `highest`, or `len(bounds)`."""
+    rows = (bounds[after + 1 :] <= highest).nonzero()[0]
+    return after + 1 + int(rows[0]) if len(rows) else len(bounds)

@@ -1,6 +1,13 @@
 """Seeded inputs and comparisons for the clustering tests."""
 
+import importlib.util
+
 import numpy as np
+import pytest
+
+long_stream = pytest.mark.skipif(
+    not importlib.util.find_spec("numba"), reason="too slow interpreted; the source is the same"
+)
 
 
 def blobs(seed, count, dim, classes=4, spread=0.03, noise=0.05):

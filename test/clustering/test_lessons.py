@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from point_streams import frozen
+from point_streams import frozen, long_stream
 
 from msoinn_ros import MSoinn
 from msoinn_ros.errors import MsoinnError
@@ -91,6 +91,7 @@ def test_plain_learning_neither_drags_nor_merges_nor_widens_taught_clusters():
     assert np.abs(sweep[answers == 1] - 6).max() <= 1
 
 
+@long_stream
 def test_fifty_things_outlast_distractors_and_lessons_without_growth():
     rng, network = np.random.default_rng(0), MSoinn(tau=0.03)
     things = rng.random((50, 32))

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from point_streams import blobs, ring
+from point_streams import blobs, long_stream, ring
 
 from msoinn_ros import MSoinn
 
@@ -20,6 +20,7 @@ def test_encoder_noise_is_one_node_at_its_mean():
     np.testing.assert_allclose(network.patterns, [rows.mean(axis=0)], rtol=0, atol=1e-9)
 
 
+@long_stream
 def test_poses_shown_one_after_another_survive_idling_and_noise():
     rng = np.random.default_rng(0)
     poses, network = rng.uniform(-3, 3, (50, 7)), MSoinn(tau=0.02)
@@ -43,6 +44,7 @@ def test_two_rings_are_two_clusters_even_after_idling_on_one(shuffled):
 
 
 @pytest.mark.parametrize(("dim", "tau"), [(2, 0.7), (7, 1.0), (32, 1.25)])
+@long_stream
 def test_a_long_stream_does_not_shatter_a_blob(dim, tau):
     rows = np.random.default_rng(0).normal(size=(30_000, dim))
     network = MSoinn(tau=tau).partial_fit(rows)
@@ -64,12 +66,14 @@ def test_noise_is_pruned_once_it_stops():
     assert len(network) == 4
 
 
+@long_stream
 def test_endless_noise_does_not_grow_the_network():
     rng, network = np.random.default_rng(0), MSoinn(tau=0.02)
     sizes = [len(network.partial_fit(rng.random((10_000, 16)))) for _ in range(5)]
     assert sizes == [500] * 5
 
 
+@long_stream
 def test_many_things_in_shuffled_order_are_not_taken_for_noise():
     rng = np.random.default_rng(0)
     things = rng.random((3000, 16))
