@@ -1,18 +1,18 @@
 """Turn a bag's input topics into a stream of samples."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from tqdm import tqdm
 
 from msoinn_ros.arm.description import read_joints
 from msoinn_ros.bags.bag import Bag, Excerpt, Topic, open_bag
+from msoinn_ros.bags.feeds import Feed, run_feeds
 from msoinn_ros.bags.storage import Warn
 from msoinn_ros.bags.topics import Needs, choose_topics, find_description
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.pipeline.configuration import Configuration
+from msoinn_ros.pipeline.camera_features import CameraSettings
+from msoinn_ros.pipeline.configuration import Configuration, input_node
 from msoinn_ros.pipeline.joint_listener import JointListener
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.pipeline.stages import Source, make_source
@@ -24,36 +24,6 @@ _BAR = "{desc} {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} s [{elapsed}<{remai
 class Recording(NamedTuple):
     name: str
     samples: Iterable[tuple[str, Sample]]  # each with its modality, in the order of arrival
-
-
-@dataclass
-class _Feed:
-    """One modality's way from its topic to its samples, and how it has fared."""
-
-    modality: str
-    topic: Topic
-    source: Source
-    messages: int = 0
-    samples: int = 0
-    refused: int = 0
-    first_refusal: str = ""
-
-    def read(self, data: bytes, received: int) -> Sample | None:
-        self.messages += 1
-        try:
-            sample = self.source.read(self.topic.decode(data), received)
-        except MsoinnError as error:
-            self.refused += 1
-            self.first_refusal = self.first_refusal or str(error)
-            return None
-        self.samples += sample is not None
-        return sample
-
-    @property
-    def failure(self) -> str:
-        """Why it gave no sample."""
-        quiet = "none holds a whole input" if self.messages else "there is none in the time range"
-        return f"no usable message on {self.topic.name}: {self.first_refusal or quiet}"
 
 
 class SampleReader:
@@ -70,14 +40,8 @@ class SampleReader:
     def _stream(self, excerpt: Excerpt, needs: Needs) -> Iterator[tuple[str, Sample]]:
         with open_bag(excerpt, self._warn) as bag:
             topics = choose_topics(bag, self._configuration, needs, self._warn)
-            feeds = [_Feed(name, topic, self._source(name, bag)) for name, topic in topics.items()]
-            by_topic = defaultdict(list)
-            for feed in feeds:
-                by_topic[feed.topic.name].append(feed)
-            for received, topic, data in self._with_bar(bag, by_topic):
-                for feed in by_topic[topic.name]:
-                    if sample := feed.read(data, received):
-                        yield feed.modality, sample
+            feeds = [self._feed(modality, topic, bag) for modality, topic in topics.items()]
+            yield from run_feeds(feeds, self._with_bar(bag, {feed.topic.name for feed in feeds}))
 
         needed = [feed for feed in feeds if feed.modality in needs.wanted]
         if sum(feed.samples > 0 for feed in needed) < needs.least:
@@ -88,19 +52,20 @@ class SampleReader:
                 f"{feed.topic.name}; the first because {feed.first_refusal}"
             )
 
-    def _source(self, modality: str, bag: Bag) -> Source:
-        source = self._cameras.get(modality) or make_source(self._configuration, modality)
-        if modality in self._configuration.associator.cameras:
+    def _feed(self, modality: str, topic: Topic, bag: Bag) -> Feed:
+        configuration = self._configuration
+        source = self._cameras.get(modality) or make_source(configuration, modality)
+        settings = configuration.nodes[input_node(modality, configuration.associator)]
+        if isinstance(settings, CameraSettings):
             self._cameras[modality] = source
-        if isinstance(source, JointListener) and (
-            found := find_description(bag, self._configuration)
-        ):
-            topic, data = found
+            return Feed(modality, topic, source, takes_every_frame=not settings.period)
+        if isinstance(source, JointListener) and (found := find_description(bag, configuration)):
+            description, data = found
             try:
-                source.describe(read_joints(topic.decode(data).data))
+                source.describe(read_joints(description.decode(data).data))
             except MsoinnError as error:
-                self._warn(f"{bag.path}: ignored {topic.name}: {error}")
-        return source
+                self._warn(f"{bag.path}: ignored {description.name}: {error}")
+        return Feed(modality, topic, source, takes_every_frame=False)
 
     def _with_bar(self, bag: Bag, topics: Collection[str]) -> Iterator[tuple[int, Topic, bytes]]:
         total, hidden = (bag.end - bag.start) // SECOND + 1, None if self._progress else True

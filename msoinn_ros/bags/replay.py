@@ -1,5 +1,6 @@
 """Where a replay's topics and memory are, so that they are never those of a real arm."""
 
+import re
 from pathlib import Path
 
 from msoinn_ros.errors import MsoinnError
@@ -16,8 +17,8 @@ def input_topic(modality: str) -> str:
 
 def clock_topic(namespace: str) -> str:
     """Return what the nodes must use for /clock, which belongs to whoever else is running."""
-    if not namespace.strip("/"):
-        raise MsoinnError("a replay needs a namespace of its own")
+    if not re.fullmatch(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", namespace, re.ASCII):
+        raise MsoinnError(f"a replay needs a namespace of its own, and {namespace!r} is not one")
     return f"/{namespace.strip('/')}/{CLOCK}"
 
 

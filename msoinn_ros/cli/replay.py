@@ -4,8 +4,6 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from functools import partial
 
-from rclpy.exceptions import NameValidationException
-
 from msoinn_ros.bags import replay
 from msoinn_ros.bags.bag import open_bag
 from msoinn_ros.bags.topics import Needs, choose_topics
@@ -45,10 +43,7 @@ def run(arguments: Namespace) -> None:
         if not arguments.teach:
             _require_memory(arguments)
         stack.enter_context(ros_context())
-        try:
-            player = Player(namespace, configuration, bag, topics, partial(print, flush=True))
-        except NameValidationException as error:
-            raise MsoinnError(str(error)) from error
+        player = Player(namespace, configuration, bag, topics, partial(print, flush=True))
         stack.enter_context(spinning(player))
         nodes = None if arguments.no_nodes else stack.enter_context(running(command))
         player.wait_for_nodes(lambda: nodes is not None and nodes.poll() is not None)

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
+from msoinn_ros.bags.feeds import raw_image
 from msoinn_ros.pipeline.configuration import Configuration
 from msoinn_ros.pipeline.samples import POSE, Sample
 from msoinn_ros.pipeline.stages import make_source
@@ -72,7 +73,7 @@ class Classroom:
         self, sign: str | None, view: View, pose: np.ndarray | None
     ) -> Iterator[tuple[str, Sample]]:
         self.now += _TICK
-        messages = {CAMERA: _as_message(film(sign, view, self._rng))}
+        messages = {CAMERA: raw_image(film(sign, view, self._rng))}
         if pose is not None:
             position = pose + self._rng.normal(0, 1e-4, len(pose))
             messages[POSE] = SimpleNamespace(name=JOINTS, position=position)
@@ -105,10 +106,3 @@ def _on_wall(sign: str) -> np.ndarray:
 def _grain() -> np.ndarray:
     """Normal noise for two frames, since drawing it anew would take longer than the vision."""
     return np.random.default_rng(0).standard_normal(2 * 3 * _FRAME[0] * _FRAME[1], np.float32)
-
-
-def _as_message(frame: np.ndarray) -> SimpleNamespace:
-    height, width, _ = frame.shape
-    return SimpleNamespace(
-        encoding="bgr8", width=width, height=height, step=0, is_bigendian=0, data=frame.tobytes()
-    )
