@@ -22,8 +22,9 @@ from artlib.optimized.backends.cpp.FuzzyART import FuzzyART
 from minigng._growing_neural_gas import Edge, MiniGNG, Unit
 from river.cluster.dbstream import DBSTREAM, DBSTREAMMicroCluster
 
-from benchmarks.peers import as_dicts, complement_coded, print_table, print_versions, soinn_nodes
+from benchmarks.peers import as_dicts, complement_coded, print_versions, soinn_nodes
 from benchmarks.streams import cpu_time, diffuse_stream, sized_stream
+from benchmarks.tables import print_table
 from msoinn_ros.clustering import MSoinn, warm_up
 
 SIZES = [*itertools.product((7, 64, 1024, 4800), (100, 1000)), (7, 10_000), (64, 10_000)]

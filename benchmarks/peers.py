@@ -1,9 +1,9 @@
-"""What the learning and quality benchmarks share: the peers' quirks, and the table format."""
+"""What the learning and quality benchmarks share: the peers' quirks."""
 
 import contextlib
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 
@@ -27,14 +27,6 @@ def as_dicts(rows: np.ndarray) -> list[dict[int, float]]:
 def complement_coded(rows: np.ndarray) -> np.ndarray:
     """Rows within [0, 1] as FuzzyART takes them."""
     return np.hstack([rows, 1 - rows])
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print Markdown, each row as soon as it is known."""
-    print("|", " | ".join(header), "|\n" + "|---" * len(header) + "|")
-    for row in rows:
-        print("|", " | ".join(map(str, row)), "|", flush=True)
-    print()
 
 
 def print_versions() -> None:

@@ -18,7 +18,8 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
-from benchmarks.peers import as_dicts, complement_coded, print_table, print_versions, soinn_nodes
+from benchmarks.peers import as_dicts, complement_coded, print_versions, soinn_nodes
+from benchmarks.tables import print_table
 from msoinn_ros.clustering import MSoinn
 
 RADII = (0.015, 0.25)  # the range of every method's distance setting, in the unit box
