@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes.operator import Operator, ros_context, spinning, wait_for
 from msoinn_ros.nodes.stand_ins import DrawnCamera, KinematicArm
 from msoinn_ros.processes import MSOINN, isolate, running
@@ -108,6 +109,8 @@ def _set_stage(memory: Path) -> Iterator[Stage]:
                 "the nodes to start",
                 _START_TIMEOUT,
             )
+            if nodes.poll() is not None:
+                raise MsoinnError("the nodes did not start")
             yield stage
 
 

@@ -1,15 +1,23 @@
-"""Child processes for the demo and the simulation, kept away from any real robot."""
+"""Start and end processes cleanly, and keep trial runs away from any real robot."""
 
 import os
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
 MSOINN = (sys.executable, "-m", "msoinn_ros")
 _GRACE = 10  # s between asking a process to end and killing it
+
+
+def on_termination(handler: Callable[..., Any]) -> None:
+    """Handle Ctrl-C, `kill` and a closed terminal alike, though not the last under `nohup`."""
+    signal.signal(signal.SIGINT, handler)
+    signal.signal(signal.SIGTERM, handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, handler)
 
 
 def isolate() -> None:

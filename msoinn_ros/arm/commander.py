@@ -73,6 +73,7 @@ class Commander:
         try:
             if self._move and self._move.is_over(*self._poses[-1]):
                 self._move, self.status = None, "motion is on; the arm has arrived"
+                self._poses = deque([self._poses[-1]])  # that motion was our own
         except MsoinnError as fault:
             self._fail(str(fault))
 

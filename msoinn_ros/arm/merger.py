@@ -8,19 +8,21 @@ from msoinn_ros.stamps import Pace, nanoseconds
 
 _HALF_TURN = math.pi + 0.01  # a wrapped joint never reads more
 _WRAP = math.tau - 0.5  # no joint really moves this far between two messages
+_MISSED_MESSAGES = 3
 
 
 class JointMerger:
     """Keeps each joint's latest position, by name.
 
     Publishers may differ in rate and clock, so only the messages that carry one joint, the lead,
-    give a pose and its stamp. With no `joints`, every joint heard within `timeout` is included.
+    give a pose and its stamp. With no `joints`, every joint that keeps reporting is included.
     """
 
     def __init__(self, joints: Sequence[str], period: float, timeout: float) -> None:
         self._joints, self._pace, self._timeout = tuple(joints), Pace(period), nanoseconds(timeout)
         self._positions: dict[str, float] = {}
         self._heard: dict[str, int] = {}  # when each joint last had a finite position
+        self._interval: dict[str, int] = {}  # and how long before that
         self._lead = joints[0] if joints else ""
         self._lead_company = 0
         self._first: int | None = None
@@ -42,6 +44,7 @@ class JointMerger:
                 self.wrapping.add(name)
             self._positions[name] = position
             if math.isfinite(position):
+                self._interval[name] = received - self._heard.get(name, received)
                 self._heard[name] = received
 
         if not self._joints:
@@ -74,4 +77,7 @@ class JointMerger:
         return pose if all(map(math.isfinite, pose.values())) else None
 
     def _is_fresh(self, name: str, now: int) -> bool:
-        return name in self._heard and abs(now - self._heard[name]) <= self._timeout
+        if name not in self._heard:
+            return False
+        slow_publisher = 0 if self._joints else _MISSED_MESSAGES * self._interval[name]
+        return abs(now - self._heard[name]) <= max(self._timeout, slow_publisher)

@@ -72,7 +72,8 @@ class PaperTeacher(Teacher):
         self, teaching: bool, associations: Associations, revisions: Mapping[str, int]
     ) -> Lesson | None:
         now = self.now
-        self._since = self._since or now - SECOND
+        if now and not self._since:  # teaching began before any input
+            self._since = now - 1
         heard = {name: t.latest.stamp for name, t in self.timelines.items() if t.latest}
         active = {name: stamp for name, stamp in heard.items() if stamp > self._since}
         end = min((stamp for stamp in active.values() if now - stamp < SECOND), default=0)

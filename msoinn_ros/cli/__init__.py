@@ -2,10 +2,12 @@
 
 import argparse
 import importlib
+import signal
 import sys
 from collections.abc import Sequence
 
 from msoinn_ros.errors import USER_ERROR, MsoinnError
+from msoinn_ros.processes import on_termination
 
 VERBS = {
     "demo": "teach a simulated arm through the real nodes, and see what comes back",
@@ -23,6 +25,7 @@ VERBS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    on_termination(signal.default_int_handler)  # so that child processes are always ended
     try:
         arguments = _parse(list(sys.argv[1:] if argv is None else argv))
         return arguments.run(arguments) or 0

@@ -1,6 +1,5 @@
 """Run some or all of a configuration's nodes in this process, until a signal ends it."""
 
-import signal
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -19,6 +18,7 @@ from msoinn_ros.nodes.learner import LearnerNode
 from msoinn_ros.nodes.source import CameraNode, SourceNode
 from msoinn_ros.nodes.stage import StageNode
 from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER, Configuration, input_node
+from msoinn_ros.processes import on_termination
 
 
 def run_nodes(
@@ -26,8 +26,7 @@ def run_nodes(
 ) -> None:
     # rclpy's own handler would end the context before the arm is stopped and the memory saved.
     stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: stop.set())
+    on_termination(lambda *_: stop.set())
     cv2.setNumThreads(1)
     rclpy.init(args=ros_arguments, signal_handler_options=SignalHandlerOptions.NO)
 

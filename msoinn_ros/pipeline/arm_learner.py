@@ -3,15 +3,14 @@
 import numpy as np
 
 from msoinn_ros.arm.space import SAME_ANGLE, JointSpace
-from msoinn_ros.association.matches import Radii
+from msoinn_ros.arm.stillness import HoldTracker
+from msoinn_ros.association.matches import UNSEEN_LIMIT, Radii
 from msoinn_ros.association.pairing import Lesson
-from msoinn_ros.association.showings import Showing, ShowingTracker
 from msoinn_ros.clustering import MSoinn
 from msoinn_ros.pipeline.knowledge import Knowledge
 from msoinn_ros.pipeline.learner import Input, Learner
 from msoinn_ros.pipeline.learner_settings import ArmLearnerSettings
 
-_SMOOTHING = 0.5  # s
 _NODE_RADIUS = 0.25  # rad; wider than any hold, so that a pose needs one node
 
 
@@ -28,15 +27,15 @@ class ArmLearner(Learner):
             self._poses = np.asfortranarray(knowledge.network.patterns)
             self._clusters = knowledge.network.node_clusters
 
-    def _new_tracker(self) -> ShowingTracker:
+    def _new_tracker(self) -> HoldTracker:
         layout = self._layout
         self._space = JointSpace(layout.names, layout.continuous, layout.prismatic)
-        return ShowingTracker(self._space, self._stillness, _SMOOTHING, patience=0)
+        return HoldTracker(self._space, self._stillness, UNSEEN_LIMIT)
 
-    def _nearest(self, knowledge: Knowledge, showing: Showing) -> tuple[tuple[int, float], ...]:
+    def _nearest(self, knowledge: Knowledge, vector: np.ndarray) -> tuple[tuple[int, float], ...]:
         if not len(self._poses):
             return ()
-        distances = self._space.gaps(self._poses, showing.smoothed).max(axis=1)
+        distances = self._space.gaps(self._poses, vector).max(axis=1)
         best = distances.argmin()
         return ((int(self._clusters[best]), float(distances[best])),)
 
@@ -45,8 +44,7 @@ class ArmLearner(Learner):
         if lesson.continues:  # the announced value stands, though the arm may be starting to leave
             value = network.patterns[network.node_ids == clusters[0]][0]
         else:
-            hold = self._space.align(np.array([i.vector for i in inputs]), inputs[-1].smoothed)
-            value = np.median(hold, axis=0)
+            value = np.median([i.smoothed for i in inputs], axis=0)
         for cluster in clusters:
             network.place(cluster, value)
         winners = super()._teach(network, lesson, inputs)

@@ -55,7 +55,7 @@ class Associator:
     def verdict(self, cue: str, target: str = POSE) -> Verdict:
         """Return what the input now in view of `cue` recalls, or why it recalls nothing."""
         seen, nothing = self._teacher.timelines[cue].in_view, Verdict(Reason.NOTHING_SEEN)
-        if seen is None or self._teacher.now - seen.stamp >= UNSEEN_LIMIT:
+        if seen is None or self._teacher.now - self._heard[cue] >= UNSEEN_LIMIT:
             return nothing
         return self._recaller.verdicts.get((cue, target), nothing)
 
@@ -78,6 +78,7 @@ class Associator:
         if latest and match.stamp < latest.stamp:
             self._start_afresh()
         self._teacher.notice(match)
+        self._heard[match.modality] = self._teacher.now
         recalls = self._recaller.follow(match, self.memory)
         return [] if self.teaching else recalls
 
@@ -89,6 +90,7 @@ class Associator:
         if lesson := self._teacher.next_lesson(
             self.teaching, memory.associations, memory.revisions
         ):
+            lesson = memory.with_present_clusters(lesson)
             self._request, self._answers = Request(lesson, memory.revisions, memory.next_ids), {}
         return self._request
 
@@ -158,4 +160,5 @@ class Associator:
         teacher = PaperTeacher if settings.algorithm == "paper" else Teacher
         self._teacher = teacher(settings.modalities, settings.teach_time, settings.reteach_time)
         self._recaller = Recaller(settings)
+        self._heard: dict[str, int] = {}  # on the clock that is furthest ahead
         self._request, self._checkpoint_end = None, 0

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from msoinn_ros.arm.stillness import HoldTracker
 from msoinn_ros.association.matches import Match, Radii
 from msoinn_ros.association.pairing import Lesson
-from msoinn_ros.association.showings import EuclideanSpace, Showing, ShowingTracker
+from msoinn_ros.association.showings import EuclideanSpace, ShowingTracker
 from msoinn_ros.association.timeline import HISTORY
 from msoinn_ros.clustering import MSoinn
 from msoinn_ros.pipeline.knowledge import Answer, Knowledge, Request
@@ -67,7 +68,7 @@ class Learner:
         )
         while sample.stamp - self._inputs[0].stamp > HISTORY:
             self._inputs.popleft()
-        nearest = self._nearest(self._knowledge, showing) if self._knowledge else ()
+        nearest = self._nearest(self._knowledge, showing.smoothed) if self._knowledge else ()
         return Match(
             self.modality, sample.stamp, showing.start, nearest, self._radii, self.revision
         )
@@ -122,10 +123,10 @@ class Learner:
         chosen.update(tau=self._settings.tau or None, phi=self._settings.phi or None)
         return MSoinn.paper(**chosen)
 
-    def _new_tracker(self) -> ShowingTracker:
+    def _new_tracker(self) -> ShowingTracker | HoldTracker:
         raise NotImplementedError
 
-    def _nearest(self, knowledge: Knowledge, showing: Showing) -> tuple[tuple[int, float], ...]:
+    def _nearest(self, knowledge: Knowledge, vector: np.ndarray) -> tuple[tuple[int, float], ...]:
         raise NotImplementedError
 
     def _teach(self, network: MSoinn, lesson: Lesson, inputs: list[Input]) -> np.ndarray:
@@ -147,6 +148,6 @@ class VectorLearner(Learner):
     def _new_tracker(self) -> ShowingTracker:
         return ShowingTracker(EuclideanSpace(), *self._steadiness)
 
-    def _nearest(self, knowledge: Knowledge, showing: Showing) -> tuple[tuple[int, float], ...]:
+    def _nearest(self, knowledge: Knowledge, vector: np.ndarray) -> tuple[tuple[int, float], ...]:
         taught_only = knowledge.algorithm == "lifelong"
-        return tuple(knowledge.network.nearest_clusters(showing.smoothed, NEIGHBOURS, taught_only))
+        return tuple(knowledge.network.nearest_clusters(vector, NEIGHBOURS, taught_only))

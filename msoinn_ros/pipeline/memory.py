@@ -38,6 +38,14 @@ class Memory:
         node, _ = self.knowledge[modality].exemplar(cluster)
         return self.pictures.get((modality, node), b"")
 
+    def with_present_clusters(self, lesson: Lesson) -> Lesson:
+        """Rename the clusters that a lesson of other modalities has merged in the meantime."""
+        parts = {}
+        for modality, part in lesson.parts.items():
+            present = (self.cluster((modality, cluster)) for cluster in part.clusters)
+            parts[modality] = replace(part, clusters=tuple(c for c in present if c is not None))
+        return replace(lesson, parts=parts)
+
     def checkpoint(self) -> "Memory":
         """Return this memory with itself as the state that `undo` goes back to."""
         return replace(self, previous=replace(self, previous=None))

@@ -96,6 +96,16 @@ def test_a_recall_is_one_minimum_jerk_move_from_the_measured_pose(bench):
     assert "arrived" in bench.commander.status
 
 
+def test_a_recall_just_after_arrival_is_followed():
+    bench = Bench(speed=3)
+    bench.commander.enable()
+    bench.recall([0, 0, 1])
+    while "arrived" not in bench.commander.status:
+        bench.run(STEP)
+    bench.recall([0, 0, 0])
+    assert len(bench.sent) == 2
+
+
 def test_a_continuous_joint_goes_the_short_way(bench):
     bench.place([0, 0, 3.0])
     bench.recall([0, 0, -3.141])

@@ -43,6 +43,16 @@ def test_publishers_are_merged_by_name_and_only_the_arm_gives_the_time():
     )
 
 
+def test_a_slow_gripper_stays_in_the_pose_and_a_dead_arm_does_not():
+    listener, names = JointListener(JointSettings()), []
+    for now in range(20, 7000, 20):
+        samples = [hear(listener, now, a=1, b=2)] if now < 5000 else []
+        samples += [hear(listener, now, finger=0)] if now % 1000 == 0 else []
+        names += [(now, sample.layout.names) for sample in samples if sample]
+    assert {joints for now, joints in names if 2000 < now < 5000} == {("a", "b", "finger")}
+    assert names[-1] == (6000, ("finger",))
+
+
 def test_chosen_joints_keep_their_order_and_others_are_ignored():
     sample = hear(JointListener(JointSettings(joints=("b", "a"))), 1, a=1, wheel=9, b=2)
     assert (sample.layout.names, sample.vector.tolist()) == (("b", "a"), [2, 1])

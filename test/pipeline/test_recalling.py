@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from classroom import Classroom, near, pose, sign
+from classroom import RADII, Classroom, near, pose, sign
 
 from msoinn_ros.association.recognition import Reason
 from msoinn_ros.pipeline.memory_format import encode
@@ -121,6 +121,21 @@ def test_a_sign_shown_before_the_arm_is_still_is_taught_beside_a_third_modality(
     assert np.allclose(room.recall(A), P)
 
 
+def test_a_sign_may_merge_with_another_while_a_third_modality_is_learning_it():
+    room = Classroom(*WRENCH)
+    room.teach(A, P)
+    view = near(A, 0.8 * RADII.recall_radius)
+    room.teach(view, lambda t: P * min(t / 1.5, 1), seconds=5, wrench=[3, 0])
+    assert len(room.memory.associations.linked("camera")) == 1
+    assert room.recalls(view, P)
+
+
+def test_a_camera_on_another_clock_still_recalls_and_says_so(room):
+    room.camera_offset = -40 * SECOND
+    assert room.recalls(A, P)
+    assert room.pipeline.associator.describe("camera") == "sign 0 recognised"
+
+
 def test_undo_takes_back_all_that_one_showing_taught():
     room = Classroom(*WRENCH)
     room.teach(A, P, wrench=[10, 0])
@@ -132,6 +147,7 @@ def test_undo_takes_back_all_that_one_showing_taught():
 
 def test_the_papers_algorithm_learns_from_a_moving_arm_and_forbids_motion():
     room = Classroom("associator.algorithm=paper", "arm_learner.prune=false")
-    room.teach(A, lambda t: P * t, seconds=3)
+    room.pipeline.set_teaching(True)
+    room.play(3, A, lambda t: P * t)
     assert room.nodes("arm") > 10 and room.memory.links
     assert "cannot enable motion" in room.pipeline.associator.objection

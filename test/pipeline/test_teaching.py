@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 from classroom import RADII, Classroom, near, pose, sign
 from hypothesis import given, settings
@@ -45,17 +46,32 @@ def test_a_perfectly_still_arm_keeps_its_pose():
     [
         (B, Q, 0.9),
         (A, Q, 2.9),
-        (B, lambda t: Q + 0.05 * t, 5),
+        (B, lambda t: Q + 0.012 * t * np.array([1, 0, 0, 0]), 5),
+        (B, lambda t: Q + [0.1 * np.exp(-2 * t), 0, 0, 0], 1.9),
         (B, lambda t: Q + [0, 0, 0.003 * t, 0], 5),
         (lambda t: sign(10 + int(t / 0.7)), Q, 5),
         (lambda t: B if t % 1.1 < 0.3 else None, Q, 1.5),
     ],
-    ids=["brief", "brief re-teaching", "creeping arm", "creeping slide", "changing", "glimpses"],
+    ids=[
+        "brief",
+        "brief re-teaching",
+        "creeping arm",
+        "settling arm",
+        "creeping slide",
+        "changing",
+        "glimpses",
+    ],
 )
 def test_a_slip_changes_nothing(room, view, arm, seconds):
     before = encode(room.memory)
     room.teach(view, arm, seconds)
     assert encode(room.memory) == before
+
+
+def test_a_hobby_servo_that_jitters_by_an_encoder_count_is_still():
+    room, rng = Classroom(), np.random.default_rng(0)
+    room.teach(A, lambda t: P + [0.0015, 0.0015, 0, 0.0015] * rng.integers(-1, 2, 4), seconds=1)
+    assert room.recall(A) == pytest.approx(P, abs=0.002)
 
 
 def test_time_before_teach_mode_does_not_count(room):
