@@ -24,7 +24,7 @@ LESSONS = {
 NEVER_TAUGHT = "no_entry"
 
 _RATE = 15  # frames a second
-_START_TIMEOUT = 180  # s; the very first start compiles the clusterer
+_START_TIMEOUT = 600  # s; a small computer is slow to compile the clusterer
 _LIMIT = '<limit lower="-3" upper="3" velocity="2" effort="10"/>'
 URDF = "<robot name='demo'>{}</robot>".format(
     "".join(f'<joint name="{name}" type="revolute">{_LIMIT}</joint>' for name in JOINTS)
@@ -96,7 +96,10 @@ def _set_stage(memory: Path) -> Iterator[Stage]:
     command = [*MSOINN, "run", "--namespace", NAMESPACE, "--memory", memory]
     command += ["--set", f"arm_commander.joints={','.join(JOINTS)}"]
     command += ["--set", "arm_commander.speed=1.5", "--ros-args", "--log-level", "warn"]
-    print("Starting the nodes...", flush=True)
+    print(
+        "Starting the nodes. The very first start takes half a minute longer, to compile.",
+        flush=True,
+    )
     with running(command) as nodes, ros_context():
         operator, camera = Operator(NAMESPACE), DrawnCamera(NAMESPACE, _RATE)
         stage = Stage(

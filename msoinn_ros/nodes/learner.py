@@ -3,7 +3,6 @@
 import math
 import time
 
-from msoinn_ros.clustering import warm_up
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.stage import OK, SILENCE, WARN, Health, StageNode
@@ -15,7 +14,6 @@ from msoinn_ros.pipeline.stages import make_learner
 
 class LearnerNode(StageNode):
     def __init__(self, modality: str, configuration: Configuration, namespace: str) -> None:
-        warm_up()
         super().__init__(f"{modality}_learner", configuration, namespace)
         self._learner = make_learner(self.configuration, modality)
         self._source_name = input_node(modality, configuration.associator)

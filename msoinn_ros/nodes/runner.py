@@ -9,8 +9,10 @@ import cv2
 import rclpy
 from rclpy.exceptions import NameValidationException
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.logging import get_logger
 from rclpy.signals import SignalHandlerOptions
 
+from msoinn_ros.clustering import warm_up
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes.associator import AssociatorNode
 from msoinn_ros.nodes.commander import CommanderNode
@@ -24,11 +26,14 @@ from msoinn_ros.processes import on_termination
 def run_nodes(
     configuration: Configuration, names: Sequence[str], namespace: str, ros_arguments: list[str]
 ) -> None:
+    cv2.setNumThreads(1)
     # rclpy's own handler would end the context before the arm is stopped and the memory saved.
+    rclpy.init(args=ros_arguments, signal_handler_options=SignalHandlerOptions.NO)
+    if any(name.endswith("_learner") for name in names):
+        get_logger("msoinn").info("loading the clusterer; the very first start compiles it")
+        warm_up()
     stop = threading.Event()
     on_termination(lambda *_: stop.set())
-    cv2.setNumThreads(1)
-    rclpy.init(args=ros_arguments, signal_handler_options=SignalHandlerOptions.NO)
 
     with ExitStack() as stack:  # unwinds from the last node, so the commander closes first
         stack.callback(rclpy.shutdown)

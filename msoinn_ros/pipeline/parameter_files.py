@@ -1,5 +1,6 @@
 """Read ordinary ROS parameter files."""
 
+import reprlib
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -54,13 +55,13 @@ def read_sections(path: Path, namespace: str) -> list[tuple[str, dict[str, Any]]
 
     A section that names no namespace applies in all of them.
     """
-    sections = list(_walk(path, (), read_yaml(path) or {}))
+    sections = list(_walk(path, (), read_yaml(path)))
     kept = [
         (EVERY_NODE if keys[-1] in ("*", "**") else keys[-1], values)
         for keys, values in sections
         if _covers(keys[:-1], namespace)
     ]
-    if sections and not kept:
+    if not kept:
         raise MsoinnError(f"no section of {path} applies in the namespace /{namespace.strip('/')}")
     return kept
 
@@ -74,7 +75,8 @@ def _walk(
 ) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
     if not isinstance(tree, dict) or len(keys) > 20:
         raise MsoinnError(
-            f"{path}: {'.'.join(keys) or 'its content'} is not under a node's ros__parameters; "
+            f"{path}: found {reprlib.repr(tree) if tree else 'nothing'} at "
+            f"{'.'.join(keys) or 'the top'}; "
             "write the node's name, then ros__parameters (two underscores), then the parameters"
         )
     for key, branch in tree.items():

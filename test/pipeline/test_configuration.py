@@ -53,6 +53,7 @@ def test_files_as_people_save_them_mean_the_same(tmp_path, content):
         (CLEAN + "    continuous: [c]\n", "continuous names no joint 'c'"),
         (CLEAN.replace("__", "_"), "two underscores"),
         (CLEAN.replace("    ", "\t"), "line 3"),
+        ("", "found nothing at the top"),
         (CLEAN + CLEAN, "arm_commander appears twice"),
         (CLEAN + "#" * 1_000_000, "over 1,000,000 bytes"),
     ],
