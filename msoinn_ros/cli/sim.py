@@ -83,10 +83,8 @@ def _play_script(arguments: Namespace, rig: Rig, operator: Operator) -> int:
     script, teacher = write_script(arguments.seed, arguments.short), Teacher(rig, operator)
     bags = arguments.record
     with filming(rig, arguments.animation, lambda: teacher.caption):
-        with recording(rig, bags and bags / "teach"):
-            teacher.teach(script.lessons)
-        with recording(rig, bags and bags / "recall"):
-            outcomes = teacher.examine(script.trials)
+        teacher.teach(script.lessons, bags and bags / "teach")
+        outcomes = teacher.examine(script.trials, bags and bags / "recall")
     counts = count(outcomes)
     print(", ".join(f"{number} {verdict}" for verdict, number in counts.items()))
     if arguments.out:

@@ -75,8 +75,8 @@ def test_the_recorded_bags_give_the_same_recalls(run, memory, monkeypatch):
 
 
 def test_a_user_teaches_at_the_prompt(tmp_path):
-    lines = ["pose 0 9 0 0 0 0", "show stpo", "pose 0.5, 0.4, 0, 0, 0, 0", "teach", "show parking"]
-    lines += ["hide", "recall", "pose -1 0 0 0 0 0", "show parking"]
+    lines = ["pose 0 9 0 0 0 0", "show stpo", "pose 0.5, 0.4, 0, 0, 0, 0", "show parking", "teach"]
+    lines += ["recall", "hide", "pose -1 0 0 0 0 0", "show parking"]
     with running([*SIM, "--manual", "--memory", tmp_path], **PIPES) as sim:
         output, _ = sim.communicate("\n".join(lines), 600)
     assert sim.returncode == 0
@@ -90,7 +90,7 @@ def test_a_signal_ends_everything_and_leaves_a_whole_bag(number, tmp_path):
     environment = os.environ | {"MSOINN_TEST_MARK": str(tmp_path)}
     command = [*SIM, "--record", tmp_path / "bags"]
     with running(command, env=environment, **PIPES) as sim:
-        assert any(line.startswith("Teaching") for line in sim.stdout)
+        assert any("learnt" in line for line in sim.stdout)
         assert len(processes_marked(f"MARK={tmp_path}")) >= 4
         sim.send_signal(number)
         assert sim.wait(120) == 130

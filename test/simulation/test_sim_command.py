@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from msoinn_ros.cli import USER_ERROR, main
+from msoinn_ros.cli import main
+from msoinn_ros.errors import USER_ERROR
 
 
 @pytest.mark.parametrize(

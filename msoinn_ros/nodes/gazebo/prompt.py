@@ -6,18 +6,20 @@ import numpy as np
 
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes.gazebo.rig import Rig
+from msoinn_ros.nodes.gazebo.teacher import start_recalling
 from msoinn_ros.nodes.operator import Operator
 from msoinn_ros.pipeline.configuration import ASSOCIATOR
 from msoinn_ros.simulation.presenter import View
 from msoinn_ros.simulation.script import SHOWING_TIME
+from msoinn_ros.stamps import nanoseconds
 from msoinn_ros.vision.signs import SIGNS
 
 
 class Prompt(Cmd):
     prompt = "sim> "
     intro = (
-        "Try these in turn: teach, pose 0 0.8 0.7 0 0 0, show stop, hide, pose 0 0 0 0 0 0, "
-        "recall, show stop.\n`help` lists the commands."
+        "Try these in turn: pose 0 0.8 0.7 0 0 0; show stop; teach; recall; hide; "
+        "pose 0 0 0 0 0 0; show stop.\n`help` lists the commands."
     )
 
     def __init__(self, rig: Rig, operator: Operator, seed: int) -> None:
@@ -27,14 +29,13 @@ class Prompt(Cmd):
         self._announced = 0
 
     def do_teach(self, _: str) -> None:
-        """Go into teach mode."""
+        """Go into teach mode. Pose the arm and show the first sign before you do."""
         print(self._operator.call("teach"))
+        self._rig.wait_until(self._rig.now + nanoseconds(SHOWING_TIME))
 
     def do_recall(self, _: str) -> None:
         """Go into recall mode, and turn motion on."""
-        self._operator.call("teach", on=False)
-        self._rig.wait(lambda: "teach" not in self._operator.says(ASSOCIATOR), "recall mode")
-        print(self._operator.call("enable_motion"))
+        print(start_recalling(self._rig, self._operator))
 
     def do_pose(self, values: str) -> None:
         """pose Q1 Q2 Q3 Q4 Q5 Q6: move the arm's joints, in radians."""

@@ -20,7 +20,7 @@ from msoinn_ros.simulation.gazebo import CONFIGURATION
 from msoinn_ros.simulation.script import STILLNESS, TOLERANCE, gap
 from msoinn_ros.stamps import nanoseconds, stamp_of
 
-_TIMEOUT = 180  # s of real time; the very first start compiles shaders and the clusterer
+_TIMEOUT = 300  # s of real time; the very first start compiles shaders and the clusterer
 _HISTORY = 30_000  # joint states, ten minutes' worth
 _REST_TIME = 0.2  # s
 _LATE = 5.0  # s past the end of a move
@@ -77,6 +77,9 @@ class Rig(Node):
 
         wait_for(is_met, what, _TIMEOUT)
 
+    def wait_until(self, stamp: int) -> None:
+        self.wait(lambda: self.now >= stamp, "simulated time to pass")
+
     def pose(self, pose: Sequence[float]) -> None:
         """Guide the arm to a pose, as a hand would. The pipeline sees only the joint states."""
         names = self._limits.names
@@ -96,11 +99,11 @@ class Rig(Node):
 
         self.wait(has_arrived, "the arm to arrive")
 
-    def show(self, sign: str, view: presenter.View, seconds: float) -> None:
+    def show(self, sign: str, view: presenter.View, seconds: float = 0) -> None:
         """Raise a sign, and leave it up. Return that many simulated seconds after the command."""
         end = self.now + nanoseconds(seconds)
         self._present(presenter.showing(sign, view))
-        self.wait(lambda: self.now >= end, "simulated time to pass")
+        self.wait_until(end)
 
     def hide(self) -> None:
         self._present(presenter.hiding())

@@ -1,7 +1,9 @@
 """The scripted teacher: it teaches signs, shows them again, and watches what the arm does."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
+from msoinn_ros.nodes.gazebo.recorders import recording
 from msoinn_ros.nodes.gazebo.rig import Rig
 from msoinn_ros.nodes.operator import Operator
 from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER
@@ -12,32 +14,46 @@ from msoinn_ros.stamps import stamp_of
 _AWAY = 0.3  # rad; the arm starts each showing at least this far from the sign's pose
 
 
+def start_recalling(rig: Rig, operator: Operator) -> str:
+    """Leave teach mode and turn motion on. Return the commander's answer."""
+    operator.call("teach", on=False)
+    rig.wait(lambda: operator.says(ASSOCIATOR).startswith("recall"), "recall mode")
+    return operator.call("enable_motion")
+
+
 class Teacher:
     def __init__(self, rig: Rig, operator: Operator) -> None:
         self._rig, self._operator = rig, operator
-        self.caption = ""  # what is going on, for the animation
+        self.caption = "Teach: pose the arm, and show it a sign"  # for the animation
 
-    def teach(self, lessons: Sequence[tuple[str, View]]) -> None:
+    def teach(self, lessons: Sequence[tuple[str, View]], bag: Path | None) -> None:
+        """Teach mode begins once the first sign is up, so that the empty room is not a lesson."""
         print("Teaching: the arm holds a pose while the camera sees a sign.", flush=True)
-        rig, operator = self._rig, self._operator
-        operator.call("teach")
-        for number, (sign, view) in enumerate(lessons, 1):
-            self.caption = f"Teach {number} of {len(lessons)}: pose the arm, and show it a sign"
-            said = len(operator.announcements)
-            rig.pose(POSES[sign])
-            rig.show(sign, view, SHOWING_TIME)
-            state = operator.says(ASSOCIATOR)
-            rig.hide()
-            news = "; ".join(operator.announcements[said:]) or f"nothing yet ({state})"
-            print(f"  {sign:<14} {news}", flush=True)
-        rig.pose(HOME)
-        operator.call("teach", on=False)
+        sign, view = lessons[0]
+        self._rig.pose(POSES[sign])
+        with recording(self._rig, bag):
+            self._rig.show(sign, view)
+            self._operator.call("teach")
+            for lesson in lessons:
+                self._teach(*lesson)
+        self._operator.call("teach", on=False)
+        self._rig.pose(HOME)
 
-    def examine(self, trials: Sequence[tuple[str, View]]) -> list[Outcome]:
+    def examine(self, trials: Sequence[tuple[str, View]], bag: Path | None) -> list[Outcome]:
         print("Recalling: each sign is shown from a new viewpoint, with motion on.", flush=True)
-        self._rig.wait(lambda: "teach" not in self._operator.says(ASSOCIATOR), "recall mode")
-        self._operator.call("enable_motion")
-        return [self._try(sign, view) for sign, view in trials]
+        start_recalling(self._rig, self._operator)
+        with recording(self._rig, bag):
+            return [self._try(*trial) for trial in trials]
+
+    def _teach(self, sign: str, view: View) -> None:
+        rig, operator = self._rig, self._operator
+        said = len(operator.announcements)
+        rig.pose(POSES[sign])
+        rig.show(sign, view, SHOWING_TIME)
+        state = operator.says(ASSOCIATOR)
+        rig.hide()
+        news = "; ".join(operator.announcements[said:]) or f"nothing yet ({state})"
+        print(f"  {sign:<14} {news}", flush=True)
 
     def _try(self, sign: str, view: View) -> Outcome:
         rig, operator = self._rig, self._operator
