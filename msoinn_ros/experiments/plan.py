@@ -85,6 +85,8 @@ def _choices(name: str, values: Any) -> list[str]:
 
 def _text(name: str, value: Any) -> str:
     """Return a value as `--set` takes it."""
+    if value == "":
+        raise MsoinnError(f"{name} has no value")
     items = value if isinstance(value, list) else [value]
     if not all(isinstance(item, str) for item in items):
         raise MsoinnError(f"{name} takes values or lists; write a parameter as NODE.PARAMETER")

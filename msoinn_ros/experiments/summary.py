@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from msoinn_ros.experiments.scenes import CAMERA
 from msoinn_ros.experiments.trials import OUTCOMES, Row
 
 
@@ -35,7 +34,6 @@ def summarise_growth(topology: Iterable[Row]) -> list[Row]:
     return [
         {
             **rows[-1],
-            "most_clusters": max(row["clusters"] for row in rows),
             "settled_after": settling_point(
                 *([r[k] for r in rows] for k in ("inputs", "clusters"))
             ),
@@ -46,15 +44,17 @@ def summarise_growth(topology: Iterable[Row]) -> list[Row]:
 
 def summarise(tables: Mapping[str, list[Row]]) -> str:
     """Return a table for each finding. Cells hold the mean, and the range over the seeds."""
-    growth = ("inputs", "nodes", "clusters", "most_clusters", "settled_after")
-    teaching = (f"{CAMERA}_clusters", "arm_clusters", *OUTCOMES)
+    networks, growth = (
+        ("settings", "modality", "dimensions"),
+        ("nodes", "clusters", "settled_after"),
+    )
     sections = {
-        "Topology": _table(tables["settling"], ("settings", "modality", "dimensions"), growth),
-        "Teaching time": _table(tables["teaching"], ("settings", "seconds"), teaching),
-        "Tolerance": _table(tables["tolerance"], ("change", "settings", "amount"), OUTCOMES),
-        "Fine shape": _table(tables["shapes"], ("case", "settings", "pair"), OUTCOMES),
+        "Topology": markdown(_pooled(tables["settling"], networks, growth)),
+        "Teaching time": _side_by_side(tables["teaching"], "seconds"),
+        "Tolerance": _side_by_side(tables["tolerance"], "change", "amount"),
+        "Fine shape": _side_by_side(tables["shapes"], "case", "pair"),
     }
-    return "\n".join(f"## {heading}\n\n{table}" for heading, table in sections.items())
+    return "".join(f"\n### {heading}\n\n{table}" for heading, table in sections.items())
 
 
 def markdown(rows: Sequence[Row]) -> str:
@@ -63,13 +63,22 @@ def markdown(rows: Sequence[Row]) -> str:
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def _table(rows: list[Row], keys: Sequence[str], measures: Sequence[str]) -> str:
-    pooled = [
+def _side_by_side(rows: list[Row], *keys: str) -> str:
+    lines: dict[tuple[Any, ...], Row] = defaultdict(dict)
+    for (settings,), own in grouped(rows, "settings").items():
+        for row in _pooled(own, keys, ("right", "wrong")):
+            lines[tuple(row[key] for key in keys)] |= {
+                name if name in keys else f"{settings}: {name}": cell for name, cell in row.items()
+            }
+    return markdown(list(lines.values()))
+
+
+def _pooled(rows: list[Row], keys: Sequence[str], measures: Sequence[str]) -> list[Row]:
+    return [
         dict(zip(keys, labels, strict=True))
         | {name: _spread([row[name] for row in seeds], name in OUTCOMES) for name in measures}
         for labels, seeds in sorted(grouped(rows, *keys).items())
     ]
-    return markdown(pooled)
 
 
 def _spread(values: list[float | None], is_share: bool) -> str:

@@ -83,7 +83,7 @@ class _Page:
             settings = self._configuration.nodes.get(f"{cue}_learner", LearnerSettings())
             assert isinstance(settings, LearnerSettings)
             for verdict, distance, *pair in close_pairs(rows, settings):
-                words = f"They are {distance:.2f} apart and differ in {target}. {_RISKS[verdict]}"
+                words = f"They are {distance:.2f} apart, with different answers. {_RISKS[verdict]}"
                 yield self._card(verdict, cue, pair, words)
 
     def _card(self, verdict: str, cue: str, clusters: list[int], words: str) -> Element:

@@ -97,6 +97,7 @@ def test_a_configuration_beside_the_file_and_fixed_values_apply(tmp_path):
         (SWEEP.replace("[test]", ""), "recall is missing"),
         (SWEEP.replace("settle_time", "setle_time"), "did you mean 'settle_time'"),
         (SWEEP.replace("settle_time", "teach_time"), "appears twice"),
+        (SWEEP + "set:\n  camera_features.topic:", "topic has no value"),
         (SWEEP + "  camera_learner: {margin: [1]}", "NODE.PARAMETER"),
         (SWEEP + "".join(f"  a.{n}: [1, 2]\n" for n in range(40)), "1 to 10,000"),
     ],
