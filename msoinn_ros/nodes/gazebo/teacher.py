@@ -68,11 +68,10 @@ class Teacher:
         )
         start, heard = rig.now, len(operator.recalls)
         rig.show(sign, view, SHOWING_TIME)
+        rig.wait(self._is_at_rest, "the arm to arrive")
         state = operator.says(ASSOCIATOR)
         rig.hide()
-        rig.wait(
-            lambda: rig.is_still() and "; moving" not in operator.says(COMMANDER), "the arm to rest"
-        )
+        rig.wait(self._is_at_rest, "the arm to rest")  # the empty room must move nothing
         recalls = {stamp_of(m, received=0): rig.positions_in(m) for m in operator.recalls[heard:]}
         outcome = judge(sign, view, start, rig.path_since(start), recalls)
 
@@ -82,3 +81,6 @@ class Teacher:
             detail += f" ({state}; {operator.says(COMMANDER)})"
         print(f"  {sign:<14} {outcome.verdict.value:<9} {detail}", flush=True)
         return outcome
+
+    def _is_at_rest(self) -> bool:
+        return self._rig.is_still() and "; moving" not in self._operator.says(COMMANDER)
