@@ -9,6 +9,7 @@ from types import ModuleType
 
 from msoinn_ros.errors import MsoinnError
 
+PARTS = Path(__file__).resolve().parent / "world"
 NAMESPACE = "sim"
 CONFIGURATION = "gazebo"  # the shipped parameter file
 BRIDGE = "msoinn_ros.nodes.gazebo.bridge"  # the module that stands in for ros_gz_bridge
@@ -38,4 +39,5 @@ def commands(world: Path, headless: bool) -> dict[str, list[str]]:
     server = ["gz", "sim", "-s", "-r", "-v", "1", str(world)]
     if headless or not os.environ.get("DISPLAY"):
         return {"gazebo": [*server, "--headless-rendering"]}
-    return {"gazebo": server, "gazebo_window": ["gz", "sim", "-g", "-v", "1"]}
+    window = ["gz", "sim", "-g", "-v", "1", "--gui-config", str(PARTS / "window.config")]
+    return {"gazebo": server, "gazebo_window": window}

@@ -5,11 +5,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from msoinn_ros.arm.description import read_joints
+from msoinn_ros.simulation.gazebo import PARTS
 from msoinn_ros.simulation.presenter import add_presenter
 from msoinn_ros.simulation.sdf import add, add_visual, box, cylinder, sphere
 
-_PARTS = Path(__file__).resolve().parent / "world"
-_URDF = _PARTS / "arm.urdf"
+_URDF = PARTS / "arm.urdf"
 ARM = read_joints(_URDF.read_text(encoding="utf-8"))
 
 _ON_WALL = (0, math.pi / 2, 0)
@@ -40,7 +40,7 @@ _FURNITURE = {  # shape, place and colour
 def write_world(folder: Path) -> Path:
     """Write the world and the files it needs into `folder`, and return the world's path."""
     folder = folder.resolve()
-    document = ElementTree.parse(_PARTS / "room.sdf")
+    document = ElementTree.parse(PARTS / "room.sdf")
     (world,) = document.getroot()
     (arm,) = world.iterfind("include/uri")
     arm.text = str(_URDF)

@@ -4,7 +4,9 @@ python -m msoinn_ros.nodes.gazebo.bridge --ros-args -p config_file:=FILE
 """
 
 import importlib
+import os
 import sys
+import threading
 from array import array
 from collections.abc import Callable
 from contextlib import suppress
@@ -94,14 +96,14 @@ class Bridge(Node):
         super().__init__("gazebo_bridge")
         transport, self._messages = bindings()
         self._gazebo = transport.Node()
+        self._delivering = threading.Lock()  # Gazebo delivers on threads of its own
         path = self.declare_parameter("config_file", str(shipped_routes())).value
         for route in read_routes(Path(path)):
             self._open(route)
 
     def close(self) -> None:
-        """Gazebo's threads must stop calling into Python before it ends."""
-        for topic in self._gazebo.subscribed_topics():
-            self._gazebo.unsubscribe(topic)
+        self._delivering.acquire()
+        self.destroy_node()
 
     def _open(self, route: Route) -> None:
         kind = (route.direction, route.ros_type_name, route.gz_type_name)
@@ -126,11 +128,15 @@ class Bridge(Node):
         publisher = self.create_publisher(ros_type, route.ros_topic_name, wire.STREAM)
         topic = route.gz_topic_name
 
+        def pass_on(message: Any) -> None:
+            with self._delivering:
+                publisher.publish(convert(message))
+
         def follow_demand() -> None:
             wanted = not route.lazy or publisher.get_subscription_count() > 0
             subscribed = topic in self._gazebo.subscribed_topics()
             if wanted and not subscribed:
-                self._gazebo.subscribe(gz_type, topic, lambda m: publisher.publish(convert(m)))
+                self._gazebo.subscribe(gz_type, topic, pass_on)
             elif subscribed and not wanted:
                 self._gazebo.unsubscribe(topic)
 
@@ -148,6 +154,8 @@ def main() -> None:
     with suppress(KeyboardInterrupt):
         rclpy.spin(bridge)
     bridge.close()
+    rclpy.shutdown()
+    os._exit(0)  # an orderly exit aborts if one of Gazebo's threads calls into Python
 
 
 if __name__ == "__main__":
