@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.operator import Operator, ros_context, spinning, wait_for
 from msoinn_ros.nodes.stand_ins import DrawnCamera, KinematicArm
 from msoinn_ros.processes import MSOINN, isolate, running
+from msoinn_ros.stamps import nanoseconds
 from msoinn_ros.vision.signs import photograph
 
 NAMESPACE = "demo"
@@ -23,7 +24,8 @@ LESSONS = {
 }
 NEVER_TAUGHT = "no_entry"
 
-_RATE = 15  # frames a second
+# Nobody can be hurt here, so the arm is quick, and patient with a busy computer.
+_COMMANDER = {"joints": ",".join(JOINTS), "speed": 1.0, "stale_after": 3, "path_tolerance": 0.5}
 _START_TIMEOUT = 600  # s; a small computer is slow to compile the clusterer
 _LIMIT = '<limit lower="-3" upper="3" velocity="2" effort="10"/>'
 URDF = "<robot name='demo'>{}</robot>".format(
@@ -31,18 +33,20 @@ URDF = "<robot name='demo'>{}</robot>".format(
 )
 
 
-@dataclass
 class Stage:
-    operator: Operator
-    arm: KinematicArm
-    camera: DrawnCamera
-    rng: np.random.Generator
+    def __init__(self) -> None:
+        self.operator, self.camera = Operator(NAMESPACE), DrawnCamera(NAMESPACE)
+        self.arm = KinematicArm(NAMESPACE, JOINTS, URDF)
+        self._rng = np.random.default_rng(0)
+        self._judged: list[wire.Judgement] = []
+        wire.judgements("camera").subscribe(self.operator, self._judged.append)
+        self.camera.show(photograph(None, self._rng))
 
     def show(self, sign: str | None, seconds: float) -> None:
         """Show a new view of a sign, or of the empty room, and leave it in view."""
-        self.camera.show(photograph(sign, self.rng))
-        last = self.camera.count + seconds * _RATE
-        wait_for(lambda: self.camera.count >= last, "the camera")
+        self.camera.show(photograph(sign, self._rng))
+        end = self.camera.get_clock().now().nanoseconds + nanoseconds(seconds)
+        wait_for(lambda: self._judged and self._judged[-1].stamp >= end, "the nodes to see it")
 
     def teach(self, sign: str, pose: tuple[float, ...]) -> str:
         said = len(self.operator.announcements)
@@ -59,7 +63,8 @@ class Stage:
         self.show(sign, 1.5)
         if len(self.arm.accepted) == moves:
             return None
-        wait_for(lambda: "moving" not in self.operator.says("arm_commander"), "the arm to arrive")
+        goal = self.arm.accepted[-1].points[-1].positions
+        wait_for(lambda: np.allclose(self.arm.position, goal), "the arm to arrive")
         return self.arm.position
 
 
