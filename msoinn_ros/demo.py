@@ -99,21 +99,17 @@ def run_demo(memory: Path) -> bool:
 def _set_stage(memory: Path) -> Iterator[Stage]:
     isolate()
     command = [*MSOINN, "run", "--namespace", NAMESPACE, "--memory", memory]
-    command += ["--set", f"arm_commander.joints={','.join(JOINTS)}"]
-    command += ["--set", "arm_commander.speed=1.5", "--ros-args", "--log-level", "warn"]
+    command += [f"--set=arm_commander.{name}={value}" for name, value in _COMMANDER.items()]
+    command += ["--ros-args", "--log-level", "warn"]
     print(
         "Starting the nodes. The very first start takes half a minute longer, to compile.",
         flush=True,
     )
     with running(command) as nodes, ros_context():
-        operator, camera = Operator(NAMESPACE), DrawnCamera(NAMESPACE, _RATE)
-        stage = Stage(
-            operator, KinematicArm(NAMESPACE, JOINTS, URDF), camera, np.random.default_rng(0)
-        )
-        with spinning(operator, stage.arm, camera):
-            stage.show(None, 0)
+        stage = Stage()
+        with spinning(stage.operator, stage.arm, stage.camera):
             wait_for(
-                lambda: nodes.poll() is not None or operator.is_ready(),
+                lambda: nodes.poll() is not None or stage.operator.is_ready(),
                 "the nodes to start",
                 _START_TIMEOUT,
             )

@@ -7,7 +7,6 @@ from typing import Any
 import cv2
 import numpy as np
 from rclpy.node import Node
-from rclpy.qos import QoSProfile
 from sensor_msgs.msg import CompressedImage, JointState
 from std_msgs.msg import String
 from trajectory_msgs.msg import JointTrajectory
@@ -17,13 +16,14 @@ from msoinn_ros.nodes import wire
 from msoinn_ros.pipeline.camera_features import CameraSettings
 from msoinn_ros.stamps import SECOND
 
+_FRAME_RATE, _JOINT_RATE = 15, 100
 _STOPPED = np.finfo(np.float32).eps
 
 
 class KinematicArm(Node):
     """Follows trajectories exactly, and rejects those that joint_trajectory_controller rejects."""
 
-    def __init__(self, namespace: str, names: Sequence[str], urdf: str, rate: float = 100) -> None:
+    def __init__(self, namespace: str, names: Sequence[str], urdf: str) -> None:
         super().__init__("kinematic_arm", namespace=namespace)
         self.names = list(names)
         self.position: np.ndarray = np.zeros(len(names))
@@ -36,7 +36,7 @@ class KinematicArm(Node):
             topic = JointSettings.description_topic
             self.create_publisher(String, topic, wire.LATCHED).publish(String(data=urdf))
         self.create_subscription(JointTrajectory, CommanderSettings.topic, self._on_command, 10)
-        self.create_timer(1 / rate, self._step)
+        self.create_timer(1 / _JOINT_RATE, self._step)
 
     def place(self, pose: Sequence[float] | np.ndarray) -> None:
         """Put the arm in a pose by hand, as in a driver's free-drive mode."""
@@ -95,13 +95,13 @@ class KinematicArm(Node):
 class DrawnCamera(Node):
     """Publishes the picture that it was last given, with a little sensor noise."""
 
-    def __init__(self, namespace: str, rate: float = 15, qos: QoSProfile = wire.STREAM) -> None:
+    def __init__(self, namespace: str) -> None:
         super().__init__("drawn_camera", namespace=namespace)
         topic = f"{CameraSettings.topic}/compressed"
-        self._frames = self.create_publisher(CompressedImage, topic, qos)
+        self._frames = self.create_publisher(CompressedImage, topic, wire.STREAM)
         self._jpegs: list[bytes] = []
-        self.count = 0  # frames taken so far
-        self.create_timer(1 / rate, self._take)
+        self._count = 0
+        self.create_timer(1 / _FRAME_RATE, self._take)
 
     def show(self, picture: np.ndarray | None) -> None:
         """Film a BGR picture from now on, or with None stop publishing."""
@@ -113,9 +113,9 @@ class DrawnCamera(Node):
 
     def _take(self) -> None:
         jpegs, now = self._jpegs, self.get_clock().now().nanoseconds
-        self.count += 1
+        self._count += 1
         if jpegs:
-            self._send(wire.compressed_image(now, jpegs[self.count % len(jpegs)]))
+            self._send(wire.compressed_image(now, jpegs[self._count % len(jpegs)]))
 
     def _send(self, frame: Any) -> None:
         self._frames.publish(frame)
