@@ -14,6 +14,7 @@ from msoinn_ros.cli import main
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.processes import MSOINN, running
 from msoinn_ros.simulation import gazebo
+from msoinn_ros.simulation.scene import ARM
 from msoinn_ros.simulation.script import POSES, TOLERANCE, gap
 
 SIM = [*MSOINN, "sim", "--headless"]
@@ -66,12 +67,12 @@ def test_the_recorded_bags_give_the_same_recalls(run, memory, monkeypatch):
     if memory == "offline":
         assert main(["teach", "bags/teach", "--memory", memory]) == 0
     assert main(["recall", "bags/recall", "--memory", memory, "--out", "recalls.csv"]) == 0
-    _, *rows = csv.reader(Path("recalls.csv").read_text().splitlines())
+    rows = list(csv.DictReader(Path("recalls.csv").read_text().splitlines()))
     live = [(s, stamp) for s in result["showings"] for stamp in s["recall_stamps"]]
     assert len(rows) == len(live) > 0
-    for (stamp, *pose), (showing, live_stamp) in zip(rows, live, strict=True):
-        assert gap(list(map(float, pose)), POSES[showing["sign"]]) < 0.001
-        assert showing["stamp"] / 1e9 < float(stamp) < live_stamp / 1e9 + 0.5
+    for row, (showing, live_stamp) in zip(rows, live, strict=True):
+        assert gap([float(row[joint]) for joint in ARM], POSES[showing["sign"]]) < 0.001
+        assert showing["stamp"] / 1e9 < float(row["stamp"]) < live_stamp / 1e9 + 0.5
 
 
 def test_a_user_teaches_at_the_prompt(tmp_path):
@@ -82,7 +83,7 @@ def test_a_user_teaches_at_the_prompt(tmp_path):
     assert sim.returncode == 0
     assert "outside the limits: shoulder" in output
     assert "there is no sign" in output
-    assert "the arm is at 0.5 0.4 0 0 0 0" in output.partition("motion is on")[2]
+    assert "the arm is at 0.5 0.4 0 0 0 0" in output.splitlines()[-2]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

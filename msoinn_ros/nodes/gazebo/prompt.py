@@ -8,7 +8,7 @@ from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes.gazebo.rig import Rig
 from msoinn_ros.nodes.gazebo.teacher import start_recalling
 from msoinn_ros.nodes.operator import Operator
-from msoinn_ros.pipeline.configuration import ASSOCIATOR
+from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER
 from msoinn_ros.simulation.presenter import View
 from msoinn_ros.simulation.script import SHOWING_TIME
 from msoinn_ros.stamps import nanoseconds
@@ -27,15 +27,18 @@ class Prompt(Cmd):
         self._rig, self._operator = rig, operator
         self._rng = np.random.default_rng(seed)
         self._announced = 0
+        self._motion_wanted = False
 
     def do_teach(self, _: str) -> None:
         """Go into teach mode. Pose the arm and show the first sign before you do."""
         print(self._operator.call("teach"))
+        self._motion_wanted = False
         self._rig.wait_until(self._rig.now + nanoseconds(SHOWING_TIME))
 
     def do_recall(self, _: str) -> None:
         """Go into recall mode, and turn motion on."""
         print(start_recalling(self._rig, self._operator))
+        self._motion_wanted = True
 
     def do_pose(self, values: str) -> None:
         """pose Q1 Q2 Q3 Q4 Q5 Q6: move the arm's joints, in radians."""
@@ -43,7 +46,12 @@ class Prompt(Cmd):
             pose = [float(word) for word in values.strip("[]").replace(",", " ").split()]
         except ValueError as error:
             raise MsoinnError(f"a pose is six numbers: {error}") from error
-        self._rig.pose(pose)
+        self._operator.call("enable_motion", on=False)  # or a recall would fight this move
+        try:
+            self._rig.pose(pose)
+        finally:
+            if self._motion_wanted:
+                self._operator.call("enable_motion")
 
     def do_show(self, sign: str) -> None:
         """show SIGN: raise a sign at a new viewpoint, and leave it there. Tab lists the signs."""
@@ -51,7 +59,8 @@ class Prompt(Cmd):
         self._rig.show(sign, View.random(self._rng), SHOWING_TIME)
         self._rig.wait(self._rig.is_still, "the arm to rest")
         pose = " ".join(f"{round(value, 2) + 0.0:g}" for value in self._rig.position)
-        print(f"{self._operator.says(ASSOCIATOR)}; the arm is at {pose}")
+        says = self._operator.says
+        print(f"{says(ASSOCIATOR)}; {says(COMMANDER)}; the arm is at {pose}")
 
     def complete_show(self, start: str, *_: object) -> list[str]:
         return [sign for sign in SIGNS if sign.startswith(start)]

@@ -1,6 +1,5 @@
 """Start Gazebo, the bridge and the pipeline, connect to them, and end them all afterwards."""
 
-import signal
 import subprocess
 import sys
 import tempfile
@@ -23,8 +22,6 @@ def simulating(namespace: str, headless: bool, options: Sequence[str]) -> Iterat
     """Run everything, out of any other ROS system's hearing. `options` are for `msoinn run`."""
     gazebo.bindings()
     isolate()
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="msoinn_world_")))
         commands = gazebo.commands(write_world(folder), headless)

@@ -60,7 +60,7 @@ class Teacher:
         if sign in POSES and gap(rig.position, POSES[sign]) < _AWAY:
             operator.call("enable_motion", on=False)
             rig.pose(HOME)
-            operator.call("enable_motion")
+        operator.call("enable_motion")  # a stop fails its own showing, and not all that follow
         self.caption = (
             "Recall: the sign alone brings its pose back"
             if sign in POSES
