@@ -1,29 +1,11 @@
 """Cut a stream of vectors into showings: stretches in which the input stays the same thing."""
 
 from collections import deque
-from typing import Protocol
 
 import numpy as np
 
 from msoinn_ros.association.matches import UNSEEN_LIMIT
 from msoinn_ros.stamps import JITTER, SECOND, nanoseconds
-
-
-class Space(Protocol):
-    """How a modality's vectors are compared."""
-
-    def distance(self, a: np.ndarray, b: np.ndarray) -> float: ...
-
-    def align(self, vector: np.ndarray, reference: np.ndarray) -> np.ndarray:
-        """Return the spelling of `vector` that can be averaged with `reference`."""
-
-
-class EuclideanSpace:
-    def distance(self, a: np.ndarray, b: np.ndarray) -> float:
-        return float(np.linalg.norm(a - b))
-
-    def align(self, vector: np.ndarray, reference: np.ndarray) -> np.ndarray:
-        return vector
 
 
 class _MovingMean:
@@ -64,10 +46,8 @@ class ShowingTracker:
     once it has lasted `patience` seconds, so a hand passing over a sign does not end its showing.
     """
 
-    def __init__(
-        self, space: Space, change_radius: float, smoothing: float, patience: float
-    ) -> None:
-        self._space, self._change_radius = space, change_radius
+    def __init__(self, change_radius: float, smoothing: float, patience: float) -> None:
+        self._change_radius = change_radius
         self._smoothing, self._patience = nanoseconds(smoothing), nanoseconds(patience) - JITTER
         self._current: Showing | None = None
         self._rival: Showing | None = None
@@ -86,7 +66,7 @@ class ShowingTracker:
     def _extend(self, showing: Showing, stamp: int, vector: np.ndarray) -> bool:
         if not 0 < stamp - showing.last < UNSEEN_LIMIT:
             return False
-        if self._space.distance(vector, showing.centre) > self._change_radius:
+        if np.linalg.norm(vector - showing.centre) > self._change_radius:
             return False
-        showing.add(stamp, self._space.align(vector, showing.centre))
+        showing.add(stamp, vector)
         return True

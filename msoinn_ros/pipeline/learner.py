@@ -10,7 +10,7 @@ import numpy as np
 from msoinn_ros.arm.stillness import HoldTracker
 from msoinn_ros.association.matches import Match, Radii
 from msoinn_ros.association.pairing import Lesson
-from msoinn_ros.association.showings import EuclideanSpace, ShowingTracker
+from msoinn_ros.association.showings import ShowingTracker
 from msoinn_ros.association.timeline import HISTORY
 from msoinn_ros.clustering import MSoinn
 from msoinn_ros.pipeline.knowledge import Answer, Knowledge, Request
@@ -146,7 +146,7 @@ class VectorLearner(Learner):
         self._steadiness = (scale * settings.change_radius, settings.smoothing, settings.patience)
 
     def _new_tracker(self) -> ShowingTracker:
-        return ShowingTracker(EuclideanSpace(), *self._steadiness)
+        return ShowingTracker(*self._steadiness)
 
     def _nearest(self, knowledge: Knowledge, vector: np.ndarray) -> tuple[tuple[int, float], ...]:
         taught_only = knowledge.algorithm == "lifelong"

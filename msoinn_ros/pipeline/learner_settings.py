@@ -74,5 +74,5 @@ class LearnerSettings(NetworkSettings):
 @dataclass(frozen=True)
 class ArmLearnerSettings(NetworkSettings):
     stillness: float = parameter(
-        0.01, "In a hold, no joint strays further from its mean, in rad.", within=(0.001, 0.03)
+        0.01, "In a hold, every joint stays within a band this wide, in rad.", within=(0.001, 0.03)
     )

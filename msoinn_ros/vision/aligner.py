@@ -11,12 +11,12 @@ from msoinn_ros.vision.region import Region
 
 class Alignment(NamedTuple):
     region: Region
-    belief: float  # 0 to 1: that there is a sign at all
+    belief: float  # log-odds that there is a sign at all
     plainness: float  # 0 to 1: that it is a rectangular board or a cut-out
 
 
 class Aligner:
-    """Each call moves a region closer to the sign in it; two are enough."""
+    """Each call moves a region closer to the sign in it."""
 
     def __init__(self) -> None:
         self._network = Network(WEIGHTS / "aligner.onnx")
@@ -26,4 +26,9 @@ class Aligner:
         output = self._network(standardise(guess.cut(frame, ALIGNER_SIZE, ALIGNER_FILL)))
         change = guess.axes @ np.clip(output[:6], -0.6, 0.6).reshape(2, 3)
         region = Region(guess.centre + change[:, 2], guess.axes + change[:, :2])
-        return Alignment(region, probability(output[7]), probability(output[6]))
+        return Alignment(region, float(output[7]), probability(output[6]))
+
+    def settle(self, frame: np.ndarray, rough: Region) -> Region:
+        """Refine a region that has been aligned once; twice more if it was still far off."""
+        better = self(frame, rough).region
+        return better if better.matches(rough, 0.06) else self(frame, better).region

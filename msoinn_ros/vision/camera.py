@@ -52,4 +52,4 @@ class SignCamera:
         if self._align is None:
             return Region.whole(frame)
         rough = self._align(frame, Region.whole(frame, ALIGNER_FILL * 1.1)).region
-        return self._align(frame, rough).region
+        return self._align.settle(frame, rough)
