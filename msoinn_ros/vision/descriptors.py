@@ -35,7 +35,7 @@ class SignDescriptor:
 
     def __call__(self, frame: np.ndarray, region: Region) -> np.ndarray:
         output = self._network(standardise(region.cut(frame, DESCRIPTOR_SIZE, DESCRIPTOR_FILL)))
-        return _unit(output[:96])
+        return _unit(output)
 
 
 class PixelDescriptor:
