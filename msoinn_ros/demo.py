@@ -10,6 +10,7 @@ from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.operator import Operator, ros_context, spinning, wait_for
 from msoinn_ros.nodes.stand_ins import DrawnCamera, KinematicArm
+from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER
 from msoinn_ros.processes import MSOINN, isolate, running
 from msoinn_ros.stamps import nanoseconds
 from msoinn_ros.vision.signs import photograph
@@ -91,6 +92,8 @@ def run_demo(memory: Path) -> bool:
                 verdicts.append(np.allclose(reached, taught, atol=0.01))
             outcome = "the arm stayed still" if reached is None else _format(reached)
             note = ("right" if verdicts[-1] else "WRONG") + ("" if taught else ": never taught")
+            if not verdicts[-1]:
+                note += f" ({stage.operator.says(ASSOCIATOR)}; {stage.operator.says(COMMANDER)})"
             print(f"  {sign:<11} {outcome:<20}  {note}", flush=True)
     return all(verdicts)
 

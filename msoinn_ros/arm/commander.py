@@ -14,6 +14,7 @@ from msoinn_ros.arm.trajectory import Command, Trajectory, at_rest, hold
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.stamps import SECOND, nanoseconds
 
+_AGES_KEPT = 250  # joint states, from which the offset of the arm's clock is taken
 _REST_SPAN = SECOND // 4
 _REST_DISTANCE = 0.02  # rad; an arm that goes further within the span is being moved by others
 
@@ -36,6 +37,7 @@ class Commander:
         self._clock, self._steady_clock = clock, steady_clock
         self._description: Mapping[str, Joint] = {}
         self._poses: deque[tuple[int, np.ndarray]] = deque()
+        self._ages: deque[int] = deque(maxlen=_AGES_KEPT)
         self._missing: list[str] = []
         self._objection = ""
         self._joints_heard = self._mode_heard = -math.inf
@@ -66,10 +68,12 @@ class Commander:
         if self._poses and stamp < self._poses[-1][0]:
             self._fail("time jumped back")
             self._poses.clear()
+            self._ages.clear()
         self._poses.append((stamp, np.array([pose[name] for name in self._settings.joints])))
         while len(self._poses) > 2 and stamp - self._poses[1][0] >= _REST_SPAN:
             self._poses.popleft()
         self._joints_heard = self._steady_clock()
+        self._ages.append(self._clock() - stamp)
         try:
             if self._move and self._move.is_over(*self._poses[-1]):
                 self._move, self.status = None, "motion is on; the arm has arrived"
@@ -92,7 +96,7 @@ class Commander:
 
     def disable(self, why: str) -> None:
         if self._move:
-            planned = self._move.planned(max(self._clock(), self._poses[-1][0]))[0]
+            planned = self._move.planned(self._arm_time())[0]
             measured = self._poses[-1][1]
             limits = self._move.limits
             self._send(hold(measured, limits.space.align(planned, measured), limits))
@@ -112,9 +116,13 @@ class Commander:
         except MsoinnError as refusal:
             self.status = f"motion is on; a recall was ignored: {refusal}"
             return
-        self._move = Move(trajectory, self._poses[-1][0], self._limits, self._settings)
+        self._move = Move(trajectory, self._arm_time(), self._limits, self._settings)
         self._send(trajectory.command(self._settings.point_period))
         self.status = f"motion is on; moving for {trajectory.duration:.1f} s"
+
+    def _arm_time(self) -> int:
+        """Return the time on the arm's clock, even while its latest states are held up."""
+        return max(self._clock() - min(self._ages), self._poses[-1][0])
 
     def _goal(self, stamp: int, pose: Mapping[str, float], limits: Limits) -> np.ndarray:
         if staleness := self._staleness("its frame", stamp):

@@ -1,6 +1,7 @@
 """The arm_commander node."""
 
 import time
+from dataclasses import replace
 
 from rclpy.duration import Duration
 from sensor_msgs.msg import JointState
@@ -29,8 +30,8 @@ class CommanderNode(StageNode):
         self._commands = self.create_publisher(JointTrajectory, settings.topic, wire.STREAM)
         self.follow_description(settings.description_topic, self._commander.describe)
         wire.MODE.subscribe(self, lambda mode: self._commander.hear_mode(mode.objection))
-        wire.samples(POSE).subscribe(self, self._on_sample)
-        self.create_subscription(JointState, wire.RECALLED_JOINTS, self._on_recall, 1)
+        replace(wire.samples(POSE), qos=wire.LATEST).subscribe(self, self._on_sample)
+        self.create_subscription(JointState, wire.RECALLED_JOINTS, self._on_recall, wire.LATEST)
         self.create_service(SetBool, "msoinn/enable_motion", self._on_enable)
 
     def health(self) -> Health:

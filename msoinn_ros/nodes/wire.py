@@ -30,6 +30,7 @@ from msoinn_ros.stamps import SECOND, nanoseconds
 T = TypeVar("T")
 
 STREAM = QoSProfile(depth=10)
+LATEST = QoSProfile(depth=1)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 RECALLED_JOINTS = "msoinn/recalled_joints"
@@ -80,7 +81,7 @@ class Sender(Generic[T]):
         self._publisher.publish(pack(record))
 
 
-MODE: Channel[Mode] = Channel("msoinn/mode", QoSProfile(depth=1))
+MODE: Channel[Mode] = Channel("msoinn/mode", LATEST)
 MATCHES: Channel[Match] = Channel("msoinn/matches", QoSProfile(depth=30))
 REQUESTS: Channel[Request] = Channel("msoinn/requests", STREAM)
 ANSWERS: Channel[Answer] = Channel("msoinn/answers", STREAM)
@@ -88,6 +89,11 @@ ANSWERS: Channel[Answer] = Channel("msoinn/answers", STREAM)
 
 def samples(modality: str) -> Channel[Sample]:
     return Channel(f"msoinn/{modality}/samples", STREAM)
+
+
+def matches(modality: str) -> Channel[Match]:
+    """Each learner has its own, so that a quick modality cannot crowd out a slow one."""
+    return Channel(f"msoinn/{modality}/matches", STREAM)
 
 
 def knowledge(modality: str) -> Channel[Knowledge | None]:

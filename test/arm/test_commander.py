@@ -106,6 +106,15 @@ def test_a_recall_just_after_arrival_is_followed():
     assert len(bench.sent) == 2
 
 
+def test_a_move_is_timed_from_when_it_is_sent_though_the_joint_states_are_held_up():
+    bench = Bench(speed=1)
+    bench.commander.enable()
+    bench.run(0.4, joints=False)
+    bench.recall([0, 0, 2])
+    bench.run(5)
+    assert "arrived" in bench.commander.status
+
+
 def test_a_continuous_joint_goes_the_short_way(bench):
     bench.place([0, 0, 3.0])
     bench.recall([0, 0, -3.141])
