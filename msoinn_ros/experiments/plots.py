@@ -36,7 +36,9 @@ def plot_findings(tables: Mapping[str, list[Row]], folder: Path) -> None:
 def plot_sweep(rows: list[Row], parameters: Sequence[str], path: Path) -> None:
     """Plot the recalls against each parameter, pooled over the others."""
     figure, (panels,) = _panels(1, len(parameters), 3.6, sharey=True)
-    measures = [name for name in ("recalls", "right", "wrong") if rows[0][name] is not None]
+    measures = [
+        name for name in ("recalls", "right", "wrong") if all(row[name] is not None for row in rows)
+    ]
     for axes, parameter in zip(panels, parameters, strict=True):
         texts = [{**row, parameter: row[parameter].replace("$", r"\$")} for row in rows]
         for measure in measures:

@@ -1,6 +1,8 @@
 """Play a bag's input topics, and nothing else, to the nodes in one namespace."""
 
+import threading
 import time
+from collections import deque
 from collections.abc import Callable, Mapping
 
 from rclpy.publisher import Publisher
@@ -9,17 +11,20 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
+from msoinn_ros.association.matches import Match
 from msoinn_ros.bags import replay
 from msoinn_ros.bags.bag import Bag, Topic
 from msoinn_ros.bags.topics import find_description
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.operator import Operator, wait_for
-from msoinn_ros.pipeline.configuration import COMMANDER, Configuration
-from msoinn_ros.stamps import SECOND, stamp_of
+from msoinn_ros.pipeline.configuration import COMMANDER, Configuration, input_node
+from msoinn_ros.stamps import SECOND, nanoseconds, stamp_of
 
 _CLOCK_STEP = SECOND // 100
 _START_TIMEOUT = 180  # s; the very first start compiles the clusterer
+_MOST_CATCHING_UP = 0.05  # s
+_PATIENCE = 2.0  # s for an input to get through
 _DRAIN = 1.0  # s for the last input to get through the nodes
 
 
@@ -38,10 +43,16 @@ class Player(Operator):
         self._bag, self._say, self._now = bag, say, bag.start
         self._expected = configuration.nodes.keys() - {COMMANDER}
         self._ticks = self.create_publisher(Clock, replay.CLOCK, 1)
-        self._outlets = [
-            (topic, self._advertise(topic, replay.input_topic(modality), QoSProfile(depth=100)))
+        self._topics, self._due = topics, 0.0
+        self._outlets = {
+            modality: self._advertise(topic, replay.input_topic(modality), QoSProfile(depth=100))
             for modality, topic in topics.items()
-        ]
+        }
+        self._turnstiles = {name: _Turnstile(_slack(configuration, name)) for name in topics}
+        self._cues = topics.keys() & configuration.associator.pose_cues
+        for cue in self._cues:  # these can be followed as far as the associator
+            wire.judgements(cue).subscribe(self, self._turnstiles[cue].passed)
+        wire.MATCHES.subscribe(self, self._on_match)
         if description := find_description(bag, configuration):
             topic, data = description
             self._advertise(topic, replay.DESCRIPTION, wire.LATCHED).publish(topic.to_cdr(data))
@@ -56,7 +67,7 @@ class Player(Operator):
                 raise MsoinnError(
                     f"an arm is commanded in {self.get_namespace()}; replay elsewhere"
                 )
-            heard = all(outlet.get_subscription_count() for _, outlet in self._outlets)
+            heard = all(outlet.get_subscription_count() for outlet in self._outlets.values())
             return heard and self._expected <= self.diagnoses.keys()
 
         wait_for(are_listening, f"the nodes in {self.get_namespace()}", _START_TIMEOUT)
@@ -65,22 +76,36 @@ class Player(Operator):
         """Return when the excerpt has been played, and what it taught has been saved."""
         self._tick()
         self.call("teach", teaching)
-        began = time.monotonic()
-        for received, topic, data in self._bag.messages({t.name for t, _ in self._outlets}):
-            while self._now < received:
-                self._now = min(self._now + _CLOCK_STEP, received)
-                due = began + (self._now - self._bag.start) / SECOND / rate
-                time.sleep(max(due - time.monotonic(), 0))
-                self._tick()
-            for outlet in (outlet for source, outlet in self._outlets if source is topic):
+        self._due = time.monotonic()
+        for received, topic, data in self._bag.messages({t.name for t in self._topics.values()}):
+            self._advance(received, rate)
+            for modality in (name for name, source in self._topics.items() if source is topic):
                 try:
-                    outlet.publish(topic.to_cdr(data))
+                    self._send(modality, data, received)
                 except MsoinnError as error:
                     self.get_logger().warning(f"skipped on {topic.name}: {error}", once=True)
         time.sleep(_DRAIN)
         if teaching:
             self.call("teach", on=False)
             self._say(self.call("save"))
+
+    def _advance(self, stamp: int, rate: float) -> None:
+        """Run the clock up to `stamp`. Lost time is not made up, as a burst would fill queues."""
+        while self._now < stamp:
+            step, now = min(_CLOCK_STEP, stamp - self._now), time.monotonic()
+            self._due = max(self._due, now - _MOST_CATCHING_UP) + step / SECOND / rate
+            time.sleep(max(self._due - now, 0))
+            self._now += step
+            self._tick()
+
+    def _send(self, modality: str, data: bytes, received: int) -> None:
+        topic = self._topics[modality]
+        self._turnstiles[modality].admit(stamp_of(topic.decode(data), received), received)
+        self._outlets[modality].publish(topic.to_cdr(data))
+
+    def _on_match(self, match: Match) -> None:
+        if match.modality in self._turnstiles.keys() - self._cues:
+            self._turnstiles[match.modality].passed(match)
 
     def _tick(self) -> None:
         self._ticks.publish(Clock(clock=wire.header(self._now).stamp))
@@ -91,3 +116,41 @@ class Player(Operator):
     def _say_pose(self, pose: JointState) -> None:
         joints = " ".join(f"{n}={v:.3f}" for n, v in zip(pose.name, pose.position, strict=True))
         self._say(f"{stamp_of(pose, 0) / SECOND:.3f} recalled {joints}")
+
+
+def _slack(configuration: Configuration, modality: str) -> float:
+    """Return how many seconds of input may be under way. A camera has no queue."""
+    associator = configuration.associator
+    period = vars(configuration.nodes[input_node(modality, associator)])["period"]
+    return period + (0.02 if modality in associator.cameras else 0.1)
+
+
+class _Turnstile:
+    """Holds an input back until those before it are through, so that slow nodes drop none.
+
+    It counts in the recorder's time, since publishers on one topic may have different clocks.
+    """
+
+    def __init__(self, slack: float) -> None:
+        self._slack, self._changed = nanoseconds(slack), threading.Condition()
+        self._sent: deque[tuple[int, int]] = deque(maxlen=1000)  # stamp, and time received
+        self._through: int | None = None  # None while inputs are getting nowhere, as bad ones do
+
+    def admit(self, stamp: int, received: int) -> None:
+        with self._changed:
+            if not self._changed.wait_for(self._is_clear, _PATIENCE):
+                self._through = None
+            self._sent.appendleft((stamp, received))
+
+    def passed(self, outcome: Match | wire.Judgement) -> None:
+        stamp = outcome.stamp
+        with self._changed:
+            self._through = next((received for s, received in self._sent if s == stamp), stamp)
+            self._changed.notify()
+
+    def _is_clear(self) -> bool:
+        return (
+            self._through is None
+            or not self._sent
+            or self._sent[0][1] - self._through <= self._slack
+        )

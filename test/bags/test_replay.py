@@ -5,7 +5,7 @@ import subprocess
 
 import parts
 import pytest
-from bag_writing import JOINTS, LESSONS, START, message, showings, write_bag
+from bag_writing import CAMERA, JOINTS, LESSONS, START, message, showings, write_bag
 from commands import msoinn
 from sensor_msgs.msg import CompressedImage
 from std_msgs.msg import Float64MultiArray
@@ -46,10 +46,12 @@ def test_a_replay_teaches_and_recalls_every_modality_apart_from_a_real_arm(ros, 
         parts.CONFIG.replace("    vectors:", f"    memory: {real_memory}\n    vectors:")
     )
     command = message("trajectory_msgs/JointTrajectory", showings()[0][2].header, [], [])
-    recorded_with_all = [*parts.lessons(seconds=2.4), (START, "/arm/joint_trajectory", command)]
+    recorded_with_all = [*parts.lessons(seconds=3.6), (START, "/arm/joint_trajectory", command)]
     lessons = write_bag(tmp_path / "lessons.bag", recorded_with_all, "ros1")
     holds = write_bag(tmp_path / "holds", showings([(None, p) for p in LESSONS.values()]), "mcap")
-    weights = parts.only(parts.lessons(start=START + 4 * 10**9), parts.WRENCH)
+    later = START + 4 * 10**9
+    weights = parts.only(parts.lessons(start=later), parts.WRENCH)
+    weights += parts.only(showings([(None, (0, 0, 0))] * 2, start=later), CAMERA)
     write_bag(tmp_path / "weights", weights, "mcap")
     (tmp_path / "weights" / "weights.mcap").rename(holds / "weights.mcap")
     (holds / "metadata.yaml").unlink()
