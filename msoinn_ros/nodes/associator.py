@@ -45,7 +45,8 @@ class AssociatorNode(StageNode):
         self._judgements = {m: wire.judgements(m).publisher(self) for m in settings.pose_cues}
         self._recalled = {m: self._advertise_recalls(m) for m in settings.modalities}
         self._share_memory(before=None)
-        wire.MATCHES.subscribe(self, self._on_match)
+        for modality in settings.modalities:
+            wire.matches(modality).subscribe(self, self._on_match)
         wire.ANSWERS.subscribe(self, self._on_answer)
 
         self.create_service(SetBool, "msoinn/teach", self._on_teach)
@@ -85,9 +86,6 @@ class AssociatorNode(StageNode):
 
     def _on_match(self, match: Match) -> None:
         cue = match.modality
-        if cue not in self._heard:
-            self.complain(MsoinnError(f"{cue} is in neither associator.cameras nor .vectors"))
-            return
         self._heard[cue] = time.monotonic()
         for recall in self._associator.observe(match):
             publisher = self._recalled[recall.target]

@@ -18,7 +18,8 @@ class LearnerNode(StageNode):
         self._learner = make_learner(self.configuration, modality)
         self._source_name = input_node(modality, configuration.associator)
         self._heard = -math.inf
-        self._matches, self._answers = wire.MATCHES.publisher(self), wire.ANSWERS.publisher(self)
+        self._matches = wire.matches(modality).publisher(self)
+        self._answers = wire.ANSWERS.publisher(self)
         wire.knowledge(modality).subscribe(self, self._learner.adopt)
         wire.samples(modality).subscribe(self, self._on_sample)
         wire.REQUESTS.subscribe(self, self._on_request)

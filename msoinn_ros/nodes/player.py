@@ -49,10 +49,10 @@ class Player(Operator):
             for modality, topic in topics.items()
         }
         self._turnstiles = {name: _Turnstile(_slack(configuration, name)) for name in topics}
-        self._cues = topics.keys() & configuration.associator.pose_cues
-        for cue in self._cues:  # these can be followed as far as the associator
-            wire.judgements(cue).subscribe(self, self._turnstiles[cue].passed)
-        wire.MATCHES.subscribe(self, self._on_match)
+        for modality, turnstile in self._turnstiles.items():
+            is_cue = modality in configuration.associator.pose_cues
+            furthest = wire.judgements(modality) if is_cue else wire.matches(modality)
+            furthest.subscribe(self, turnstile.passed)
         if description := find_description(bag, configuration):
             topic, data = description
             self._advertise(topic, replay.DESCRIPTION, wire.LATCHED).publish(topic.to_cdr(data))
@@ -102,10 +102,6 @@ class Player(Operator):
         topic = self._topics[modality]
         self._turnstiles[modality].admit(stamp_of(topic.decode(data), received), received)
         self._outlets[modality].publish(topic.to_cdr(data))
-
-    def _on_match(self, match: Match) -> None:
-        if match.modality in self._turnstiles.keys() - self._cues:
-            self._turnstiles[match.modality].passed(match)
 
     def _tick(self) -> None:
         self._ticks.publish(Clock(clock=wire.header(self._now).stamp))

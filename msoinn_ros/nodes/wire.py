@@ -82,7 +82,6 @@ class Sender(Generic[T]):
 
 
 MODE: Channel[Mode] = Channel("msoinn/mode", LATEST)
-MATCHES: Channel[Match] = Channel("msoinn/matches", QoSProfile(depth=30))
 REQUESTS: Channel[Request] = Channel("msoinn/requests", STREAM)
 ANSWERS: Channel[Answer] = Channel("msoinn/answers", STREAM)
 

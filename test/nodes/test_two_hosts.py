@@ -52,7 +52,7 @@ def teach_across_a_cut(memory, camera_host):
         rig.wait_until_said("associator", "no input from camera")
         rig.operator.call("undo")  # the camera's learner cannot hear of this yet
         publishers = rig.operator.count_publishers
-        wait_for(lambda: publishers("msoinn/matches") == 1, "DDS to give the host up", 90)
+        wait_for(lambda: publishers("msoinn/camera/matches") == 0, "DDS to give the host up", 90)
         ip(f"-n {camera_host} link set cable up")
         rig.wait_until_ready()
         rig.wait_until_said("associator", "nothing has been taught")
