@@ -13,7 +13,7 @@ from msoinn_ros.vision.inputs import ALIGNER_FILL, ALIGNER_SIZE, standardise
 from msoinn_ros.vision.proposer import Proposer
 from msoinn_ros.vision.region import Region
 from training.clutter import decoy, scenes, surroundings
-from training.designs import family, proportions
+from training.designs import family, proportions, stark
 from training.fitting import Residual, as_batch, convolution, fit, replay, run
 from training.impostors import impostor
 from training.views import blemish, expose, foreshortening, mount, paste, placement
@@ -25,7 +25,7 @@ MIDDLE, REACH = (SIDE - 1) / 2, SIDE * ALIGNER_FILL / 2
 
 def _sign_view(rng: Random) -> tuple[np.ndarray, list[float]]:
     """Return a view and its target: the 2x3 correction, and whether the sign is a plain one."""
-    design = family(rng, 1)[0]
+    design = stark(rng) if rng.random() < 0.15 else family(rng, 1)[0]
     error = rng.choice([0.35, 1])  # the second pass starts nearer than the first
     size = 2 * REACH * min(math.exp(rng.gauss(0, 0.2 * error)), 1.45)
     stretch = (proportions(design) * foreshortening(rng)) ** (0.5 * error)

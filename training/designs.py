@@ -38,7 +38,8 @@ ROOM = {
     "cut-out": (1.0, 1.0, 0.0),
 }
 # Weight, plate, border colour, field colour, ink colour, border width in half sides.
-STYLES = (
+Style = tuple[int, str, str, str, str, float]
+STYLES: tuple[Style, ...] = (
     (20, "disc", "red", "white", "black", 0.23),
     (2, "disc", "red", "yellow", "black", 0.22),
     (2, "disc", "red", "blue", "white", 0.2),
@@ -87,8 +88,8 @@ class Design:
     aspect: float = 1.0  # width over height; prints are square, and placing them stretches them
 
 
-def _base(rng: Random) -> Design:
-    _, plate, border, field, ink, width = rng.choices(STYLES, [style[0] for style in STYLES])[0]
+def _base(rng: Random, styles: tuple[Style, ...] = STYLES) -> Design:
+    _, plate, border, field, ink, width = rng.choices(styles, [style[0] for style in styles])[0]
     if not plate:
         plate, width = rng.choice(list(ROOM)[:-1]), rng.uniform(0.05, 0.25)
         field = rng.choice(list(COLOURS))
@@ -107,6 +108,16 @@ def _base(rng: Random) -> Design:
     if plate == "disc" and rng.random() < (0.7 if ink == "grey" else 0.08):
         return replace(design, slash="black" if ink == "grey" else "red")
     return design
+
+
+def stark(rng: Random) -> Design:
+    """A bare plate, or one with a single bar: the signs most like lamps, cups and wheels."""
+    style = rng.choice([style for style in STYLES if style[1] in ("disc", "wedge", "diamond")])
+    design = _base(rng, (style,))
+    if design.ink != "white":
+        return design
+    bar = np.full((rng.randint(8, 15), 48, 2), (255, 0), np.uint8)
+    return replace(design, symbol=Symbol(mask=bar if rng.random() < 0.7 else cv2.transpose(bar)))
 
 
 def _restyled(design: Design, rng: Random) -> Design:

@@ -59,7 +59,7 @@ class LearnerSettings(NetworkSettings):
         0.1, "How much nearer than any other answer a recall must be.", within=(0, 1e9)
     )
     change_radius: float = parameter(
-        0.9, "An input this far from its showing's mean is another thing.", within=_RADIUS
+        0.6, "An input this far from its showing's mean is another thing.", within=_RADIUS
     )
     patience: float = parameter(
         0.2, "Seconds that another thing must last to end a showing.", within=(0, 1)

@@ -31,4 +31,4 @@ class Aligner:
     def settle(self, frame: np.ndarray, rough: Region) -> Region:
         """Refine a region that has been aligned once; twice more if it was still far off."""
         better = self(frame, rough).region
-        return better if better.matches(rough, 0.06) else self(frame, better).region
+        return better if better.matches(rough, 0.08) else self(frame, better).region

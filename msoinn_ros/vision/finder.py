@@ -12,14 +12,16 @@ from msoinn_ros.vision.scenery import Scenery
 
 SEARCH_SCALE = 0.4  # a 40-pixel sign is searched for at 16 pixels
 SEARCH_PIXELS = 256 * 192  # frames larger than 640x480 are scaled down further, to this
-MIN_SCORE = 0.15  # from the finder network
+MIN_SCORE = 0.08  # from the finder network
+NOTABLE = 0.2  # the score from which a place is watched as possible scenery
 MAX_PROPOSALS = 8
 MAX_CHECKS = 3  # proposals given to the aligner in one search
-MIN_EVIDENCE = 2.0  # log-odds, from both networks
+MIN_EVIDENCE = 2.5  # log-odds, from both networks
 PLAIN_DOUBT = 4.0  # a board or cut-out needs this much more, as many things resemble one
 BENEFIT = 2.0  # and the followed sign this much less
 PLAIN_WEIGHT = 0.4  # the prominence of a board or cut-out, beside a road sign of its size
 LOYALTY = 1.3  # how many times more prominent another sign must be to take over
+NEAR_TIE = 1.1  # a proposal that could win by less than this is not worth checking
 SEARCH_EVERY_NS = 190_000_000  # while a sign is being followed
 MEMORY_NS = 500_000_000
 
@@ -60,11 +62,13 @@ class Finder:
     def _search(self, stamp_ns: int, frame: np.ndarray) -> Region | None:
         scale = min(math.sqrt(SEARCH_PIXELS / (frame.shape[0] * frame.shape[1])), SEARCH_SCALE)
         proposals = self._propose(frame, scale, MIN_SCORE)[:MAX_PROPOSALS]
-        self._scenery.observe(stamp_ns, frame, [region for _, region in proposals])
+        self._scenery.observe(
+            stamp_ns, frame, [region for score, region in proposals if score > NOTABLE]
+        )
         checked: list[Region] = []
         best, best_prominence = None, 0.0
         for score, guess in proposals:
-            hopeless = score * guess.size * self._loyalty(guess) < best_prominence
+            hopeless = score * guess.size * self._loyalty(guess) < NEAR_TIE * best_prominence
             repeated = any(guess.matches(other, 0.3) for other in checked)
             if hopeless or repeated or self._scenery.holds(guess):
                 continue

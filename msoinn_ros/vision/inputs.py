@@ -26,8 +26,10 @@ def standardise(patch: np.ndarray) -> np.ndarray:
 def flatten_light(bgr: np.ndarray) -> np.ndarray:
     """Even out brightness and contrast, so that shade hides nothing; (h, w, 3) float32."""
     window = (21, 21)
-    logarithm = cv2.LUT(bgr, _LOG)
+    logarithm: np.ndarray = cv2.LUT(bgr, _LOG)
     grey = cv2.transform(logarithm, _GREY)
     mean = cv2.blur(grey, window)
     gain = 1 / (cv2.blur(np.abs(grey - mean), window) + 0.12)
-    return (logarithm - cv2.merge([mean] * 3)) * cv2.merge([gain] * 3)
+    logarithm -= cv2.cvtColor(mean, cv2.COLOR_GRAY2BGR)
+    logarithm *= cv2.cvtColor(gain, cv2.COLOR_GRAY2BGR)
+    return logarithm

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -22,11 +23,11 @@ class Region:
         size = np.array(frame.shape[1::-1], float)
         return cls((size - 1) / 2, np.diag(size * fill / 2))
 
-    @property
+    @cached_property
     def size(self) -> float:
         """The side of a square of the same area, in pixels."""
-        (a, b), (c, d) = self.axes
-        return 2 * float(abs(a * d - b * c)) ** 0.5
+        (a, b), (c, d) = self.axes.tolist()
+        return 2 * math.sqrt(abs(a * d - b * c))
 
     def matches(self, other: "Region", tolerance: float) -> bool:
         """Whether centres and sizes differ by less than the share `tolerance` of the size."""
@@ -35,7 +36,7 @@ class Region:
 
     def upright(self) -> "Region":
         """The region without its tilt."""
-        return Region(self.centre, np.diag(np.linalg.norm(self.axes, axis=0)))
+        return Region(self.centre, np.diag(np.hypot(*self.axes)))
 
     def box(self, frame: np.ndarray) -> Box:
         """The upright box, within the frame."""
@@ -49,8 +50,9 @@ class Region:
         shrinkage = self.size / (side * fill)
         halvings = (shrinkage > 1.4) + (shrinkage > 4)  # oversample, against aliasing
         large = side << halvings
-        linear = self.axes / (large * fill / 2)
-        to_frame = np.column_stack([linear, self.centre - linear.sum(axis=1) * (large - 1) / 2])
+        to_frame = np.empty((2, 3))
+        to_frame[:, :2] = self.axes / (large * fill / 2)
+        to_frame[:, 2] = self.centre - (to_frame[:, 0] + to_frame[:, 1]) * (large - 1) / 2
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         picture = cv2.warpAffine(frame, to_frame, (large, large), None, flags, cv2.BORDER_REPLICATE)
         for _ in range(halvings):

@@ -24,10 +24,10 @@ class Stage:
         self.camera = CameraFeatures(CameraSettings())
         self.now = SECOND
 
-    def show(self, name, seconds, seed, angle=0.0):
+    def show(self, name, seconds, seed, angle=0.0, gap=2.0):
         """Move the sign every 2 s. Return each recall's delay in seconds and its angle."""
         rng = np.random.default_rng([seed, SIGNS.index(name)])
-        start, recalls = self.now + 2 * SECOND, []
+        start, recalls = self.now + round((gap + 1 / RATE) * SECOND), []
         header = SimpleNamespace(stamp=SimpleNamespace(sec=0, nanosec=0))
         for index in range(seconds * RATE):
             if index % (2 * RATE) == 0:
@@ -60,3 +60,15 @@ def test_look_alikes_taught_for_ten_seconds_recall_their_pose_once_and_soon(stag
 @pytest.mark.parametrize("name", [name for name in SIGNS if name not in POSES])
 def test_untaught_signs_recall_nothing(stage, name):
     assert stage.show(name, 3, 1) == []
+
+
+@pytest.mark.parametrize("gap", [0, 0.4])
+@pytest.mark.parametrize("twin", ["speed_50", "speed_80"])
+def test_a_quick_swap_for_a_look_alike_is_a_new_showing(twin, gap):
+    stage = Stage()
+    stage.pipeline.set_teaching(True)
+    stage.show("speed_60", 2, 0, angle=0.6)
+    stage.show(twin, 2, 0, angle=-0.6, gap=gap)
+    stage.pipeline.set_teaching(False)
+    recalls = stage.show("speed_60", 1, 1) + stage.show(twin, 1, 1, gap=gap)
+    assert [angle for _, angle in recalls] == pytest.approx([0.6, -0.6])
