@@ -29,7 +29,7 @@ _CALLS = {
 }
 _QUIT = ("q", "\x04", "")  # also Ctrl-D and the end of input
 _BELL, _CLEAR_LINE = "\a", "\r\x1b[K"
-_CALL_TIMEOUT = 2.0  # s
+_CALL_TIMEOUT = 5.0  # s
 
 
 class Console:

@@ -41,11 +41,13 @@ def test_single_keys_teach_and_move_and_the_bell_rings(ros, tmp_path):
         ) as console,
     ):
         screen.expect("motion is off | recall: nothing in view")
-        screen.press("t", then="teach mode")
+        screen.press("m", then="motion is on |")
+        screen.press("t", then="motion is off: the mode is teach | teach")
         screen.press("m", then="enable_motion failed: motion is off: the mode is teach")
         rig.camera.show(picture("stop"))
         screen.expect("\alearnt sign 0 with pose 0")
         screen.press("r", then="recall: sign 0 recognised")
+        rig.watch(0.5)  # for the commander to hear of the mode
         screen.press("f", then="forgot sign 0")
         screen.press("u", then="took back")
         screen.press("s", then="saved in")
