@@ -34,14 +34,18 @@ class Recaller:
             if target != POSE or cue in settings.pose_cues
         }
         self.verdicts = dict.fromkeys(self._recognisers, Verdict(Reason.NOTHING_SEEN))
+        self._showings: dict[str, int] = {}
 
     def follow(self, match: Match, memory: Memory) -> list[Recall]:
-        recalls = []
+        recalls, same_showing = [], match.showing == self._showings.get(match.modality)
+        if match.showing is not None:
+            self._showings[match.modality] = match.showing
         for (cue, target), recogniser in self._recognisers.items():
             if cue != match.modality:
                 continue
             verdict = self._judge(match, memory, target)
-            if match.showing is not None:
+            catching_up = verdict.reason is Reason.OUT_OF_DATE and same_showing
+            if match.showing is not None and not catching_up:
                 self.verdicts[cue, target] = verdict
             if recogniser.settles(match, verdict) and verdict.answer is not None:
                 knowledge = memory.knowledge[target]

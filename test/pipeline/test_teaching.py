@@ -177,6 +177,16 @@ def test_forget_needs_a_taught_sign_in_view(room, view):
         room.pipeline.associator.forget()
 
 
+def test_forget_works_while_the_learner_is_catching_up_with_a_lesson(room):
+    room.recall(A)
+    room.pipeline._learners["camera"].adopt(None)
+    room.play(0.1, A)
+    assert room.pipeline.associator.forget().announcement == "forgot sign 0"
+    room.play(0.5, B)
+    with pytest.raises(MsoinnError, match="has not got the current memory"):
+        room.pipeline.associator.forget()
+
+
 def test_undo_takes_back_a_whole_reteaching_and_only_once(room):
     room.teach(A, Q, seconds=7)
     room.pipeline.apply(room.pipeline.associator.undo())
