@@ -2,6 +2,7 @@
 
 import math
 import signal
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -45,8 +46,9 @@ def rig(taught):
     arm.frozen, arm.silent, arm.clock_offset = False, False, 0
     taught.camera.show(picture(None))
     taught.wait_until_ready()
-    taught.operator.call("enable_motion", on=False)
     taught.operator.call("teach", on=False)
+    wait_for(lambda: can_enable(taught), "a restarted node and the commander to find each other")
+    taught.operator.call("enable_motion", on=False)
     taught.clear_view()
     arm.place(HOME)
     arm.accepted.clear()
@@ -56,6 +58,11 @@ def rig(taught):
     for point in (point for command in arm.accepted for point in command.points):
         assert np.all((np.array(point.positions) >= LOWER) & (np.array(point.positions) <= UPPER))
         assert np.all(np.abs(point.velocities) <= SPEED)
+
+
+def can_enable(rig):
+    with suppress(MsoinnError):
+        return rig.operator.call("enable_motion")
 
 
 def start_long_move(rig):
