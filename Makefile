@@ -24,7 +24,8 @@ ONLY ?= learning vision scaling bags live soak kills
 bench: export OMP_NUM_THREADS = 1
 bench: export OPENBLAS_NUM_THREADS = 1
 bench: $(INSTALLED)
-	$(RUN) pip install --quiet --requirement benchmarks/requirements.txt
+	$(RUN) pip install --quiet --requirement benchmarks/requirements.txt \
+		"numpy==$$(.venv/bin/python -c 'import numpy; print(numpy.__version__)')"
 	for name in $(ONLY); do $(RUN) benchmarks.$$name || exit; done
 	$(if $(SETS),$(RUN) benchmarks.quality '$(SETS)')
 
