@@ -14,7 +14,7 @@ from trajectory_msgs.msg import JointTrajectory
 from msoinn_ros.arm.settings import CommanderSettings, JointSettings
 from msoinn_ros.nodes import wire
 from msoinn_ros.pipeline.camera_features import CameraSettings
-from msoinn_ros.stamps import SECOND
+from msoinn_ros.stamps import SECOND, stamp_of
 
 _FRAME_RATE, _JOINT_RATE = 15, 100
 _STOPPED = np.finfo(np.float32).eps
@@ -59,7 +59,7 @@ class KinematicArm(Node):
 
     def _on_command(self, command: JointTrajectory) -> None:
         now = self.get_clock().now().nanoseconds
-        start = command.header.stamp.sec * SECOND + command.header.stamp.nanosec or now
+        start = stamp_of(command, now)
         offsets = [p.time_from_start for p in command.points]
         stamps = [start + offset.sec * SECOND + offset.nanosec for offset in offsets]
         if fault := self._fault(command, stamps, now):
