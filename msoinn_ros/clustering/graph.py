@@ -66,6 +66,7 @@ class Graph(NamedTuple):
     edges: np.ndarray  # (edge capacity,) EDGE
     patterns: np.ndarray  # (capacity, dim) float64
     sketches: np.ndarray  # (sketch size + 1, capacity) float32, see sketches.py
+    copies: np.ndarray  # (capacity, dim) float32, likewise
 
     def used_nodes(self) -> np.ndarray:
         return self.nodes[: self.counters["nodes"][0]]
@@ -95,6 +96,7 @@ def build_graph(
         np.zeros(2 * len(edges) + 2 * capacity, EDGE),
         np.zeros((capacity, dim)),
         np.zeros((sketch_size(dim) + 1, capacity), np.float32),
+        np.zeros((capacity, dim), np.float32),
     )
     graph.nodes[:count], graph.patterns[:count], graph.edges[: len(edges)] = nodes, patterns, edges
     graph.counters[["nodes", "edges", "indexed"]] = (count, len(edges), False)
@@ -142,7 +144,7 @@ def add_node(graph: Graph, pattern: np.ndarray) -> int:
     counters["next_id"] += 1
     for axis in range(len(pattern)):
         graph.patterns[row, axis] = pattern[axis]
-    sketch_node(graph.sketches, row, graph.patterns[row])
+    sketch_node(graph.sketches, graph.copies, row, graph.patterns[row])
     return row
 
 
@@ -151,7 +153,7 @@ def move_node(graph: Graph, row: int, target: np.ndarray, rate: float) -> None:
     pattern = graph.patterns[row]
     for axis in range(len(pattern)):
         pattern[axis] += rate * (target[axis] - pattern[axis])
-    sketch_node(graph.sketches, row, pattern)
+    sketch_node(graph.sketches, graph.copies, row, pattern)
 
 
 @kernel
@@ -238,7 +240,7 @@ def compact(graph: Graph) -> None:
             nodes[target] = nodes[row]
             for axis in range(graph.patterns.shape[1]):
                 graph.patterns[target, axis] = graph.patterns[row, axis]
-            sketch_node(graph.sketches, target, graph.patterns[target])
+            sketch_node(graph.sketches, graph.copies, target, graph.patterns[target])
     if count != counters["nodes"]:
         counters["labelled"] = False
     counters["nodes"], counters["edges"] = count, edge_count
@@ -250,7 +252,7 @@ def ensure_indexed(graph: Graph) -> None:
     """Work out the sketches and edge lists after Python has built or edited the graph."""
     if not graph.counters[0]["indexed"]:
         for row in range(node_count(graph)):
-            sketch_node(graph.sketches, row, graph.patterns[row])
+            sketch_node(graph.sketches, graph.copies, row, graph.patterns[row])
         _link_all(graph)
         graph.counters[0]["indexed"] = True
 

@@ -29,7 +29,7 @@ def rank_clusters(
 ) -> int:
     """Fill `clusters` and `gaps` with the nearest clusters, in order. Returns how many."""
     ensure_indexed(graph)
-    slack = scan(graph.sketches, node_count(graph), pattern)
+    slack = scan(graph.sketches, graph.copies, node_count(graph), pattern, math.inf)
     bounds, row, found, worst = graph.sketches[-1][: node_count(graph)], NONE, 0, math.inf
     while True:
         row = next_candidate(bounds, row, cutoff(worst, slack))

@@ -28,7 +28,7 @@ def nearest_two(
     """
     first, first_gap, second, second_gap = NONE, math.inf, NONE, math.inf
     teaching = graph.counters[0]["teaching"]
-    slack = scan(graph.sketches, node_count(graph), pattern)
+    slack = scan(graph.sketches, graph.copies, node_count(graph), pattern, limit)
     bounds, row = graph.sketches[-1][: node_count(graph)], NONE
     while True:
         row = next_candidate(bounds, row, cutoff(min(limit, second_gap), slack))

@@ -5,7 +5,10 @@ a long one. Either is an orthogonal projection, so two sketches are never furthe
 their patterns. Sketches are the columns of one array, which lets a scan handle many nodes per
 instruction. Its last column takes the sketch of the query, and its last row the scan's result.
 
-Sketches only rule nodes out. Every decision rests on a float64 distance.
+Where inputs vary in every direction, sketches rule out little. The nodes that they leave are
+compared in a float32 copy of the patterns, whose last row takes the query.
+
+Both only rule nodes out. Every decision rests on a float64 distance.
 """
 
 import math
@@ -60,7 +63,7 @@ def _sketch_loop(sketches: np.ndarray, column: int, pattern: np.ndarray) -> None
 
 
 @compiled_as(_sketch_loop)
-def sketch_node(sketches: np.ndarray, column: int, pattern: np.ndarray) -> None:
+def _sketch(sketches: np.ndarray, column: int, pattern: np.ndarray) -> None:
     """Write the sketch of `pattern` into a column."""
     size = len(sketches) - 1
     if len(pattern) < LONG:
@@ -68,6 +71,28 @@ def sketch_node(sketches: np.ndarray, column: int, pattern: np.ndarray) -> None:
     else:
         blocks = pattern[: size * BLOCK].reshape(size, BLOCK)
         sketches[:size, column] = blocks.sum(axis=1) / math.sqrt(BLOCK)
+
+
+def _copy_loop(copy: np.ndarray, pattern: np.ndarray) -> float:
+    total = 0.0
+    for axis in range(len(pattern)):
+        copy[axis] = pattern[axis]
+        total += pattern[axis] * pattern[axis]
+    return math.sqrt(total)
+
+
+@compiled_as(_copy_loop)
+def _copy(copy: np.ndarray, pattern: np.ndarray) -> float:
+    """Round `pattern` into `copy`, and return its length."""
+    copy[:] = pattern
+    return math.sqrt(pattern.dot(pattern))
+
+
+@kernel
+def sketch_node(sketches: np.ndarray, copies: np.ndarray, row: int, pattern: np.ndarray) -> float:
+    """Write the sketch and the copy of a pattern. Returns the slack for rounding them."""
+    _sketch(sketches, row, pattern)
+    return 3e-7 * _copy(copies[row], pattern) + 1e-15
 
 
 def _scan_loop(sketches: np.ndarray, count: int) -> None:
@@ -93,18 +118,42 @@ def _scan(sketches: np.ndarray, count: int) -> None:
     sketches[-1, :count] = np.einsum("ij,ij->j", steps, steps)
 
 
+def _tighten_loop(bounds: np.ndarray, copies: np.ndarray, highest: float) -> None:
+    query, dim, top = copies[-1], np.uint64(copies.shape[1]), np.float32(highest)
+    for row in range(len(bounds)):
+        if bounds[row] <= top:
+            copy, start, total = copies[row], np.uint64(0), np.float32(0)
+            while start < dim and total <= top:
+                part, end = np.float32(0), min(start + np.uint64(LONG), dim)
+                for axis in range(start, end):
+                    step = copy[axis] - query[axis]
+                    part += step * step
+                start, total = end, total + part
+            bounds[row] = total
+
+
+@compiled_as(_tighten_loop)
+def _tighten(bounds: np.ndarray, copies: np.ndarray, highest: float) -> None:
+    """Raise the bounds that are at most `highest` to the squared distances between the copies."""
+    rows = (bounds <= highest).nonzero()[0]
+    steps = copies[rows] - copies[-1]
+    bounds[rows] = np.einsum("ij,ij->i", steps, steps)
+
+
 @kernel
-def scan(sketches: np.ndarray, count: int, pattern: np.ndarray) -> float:
+def scan(
+    sketches: np.ndarray, copies: np.ndarray, count: int, pattern: np.ndarray, limit: float
+) -> float:
     """Fill the last row with squared lower bounds on the distances from `pattern` to the nodes.
 
     Returns the slack that `cutoff` must allow for rounding the sketches to float32.
     """
-    sketch_node(sketches, sketches.shape[1] - 1, pattern)
+    slack = sketch_node(sketches, copies, len(copies) - 1, pattern)
     _scan(sketches, count)
-    size = 0.0
-    for part in range(len(sketches) - 1):
-        size += abs(float(sketches[part, -1]))
-    return 3e-7 * size + 1e-15
+    is_whole = len(pattern) == len(sketches) - 1
+    if not is_whole and (limit < math.inf or len(pattern) < LONG):  # or it costs more than it saves
+        _tighten(sketches[-1][:count], copies, cutoff(limit, slack))
+    return slack
 
 
 @kernel

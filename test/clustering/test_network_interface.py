@@ -111,6 +111,18 @@ def test_nearest_clusters_agree_with_brute_force(dim, taught_only):
         np.testing.assert_allclose(distances, list(expected.values())[:count], rtol=1e-12)
 
 
+@pytest.mark.parametrize("dim", [20, 64, 300])
+@pytest.mark.parametrize(("offset", "spread"), [(0, 1), (1e6, 1e-3), (0, 1e14), (0, 1e-25)])
+def test_rounding_to_float32_never_hides_the_nearest_node(dim, offset, spread):
+    rng = np.random.default_rng(dim)
+    centres = offset + spread * rng.random((40, dim))
+    network = MSoinn(tau=0.1 * spread).partial_fit(centres)
+    directions = rng.normal(size=centres.shape)
+    directions *= 0.1 * spread * dim**0.5 / np.linalg.norm(directions, axis=1, keepdims=True)
+    assert network.predict(centres + 0.99999 * directions).tolist() == list(range(40))
+    assert set(network.predict(centres + 1.00001 * directions).tolist()) == {-1}
+
+
 def test_skip_ids_only_raises_the_counter(fresh):
     fresh.skip_ids(40)
     fresh.skip_ids(7)
