@@ -72,7 +72,8 @@ def _processes(context: Any) -> list[Any]:
     ]
     if given["teacher"] != "false":
         words = ["sim", "--attach", f"--namespace={given['namespace']}", f"--seed={given['seed']}"]
-        words += ["--short"] * (given["teacher"] == "short")
+        if given["teacher"] == "short":
+            words.append("--short")
         teacher = Node(
             package="msoinn_ros", executable="msoinn", exec_name="teacher", arguments=words, **vital
         )

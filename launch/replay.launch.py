@@ -39,7 +39,9 @@ def generate_launch_description() -> LaunchDescription:
 def _processes(context: Any) -> list[Any]:
     given = context.launch_configurations
     files, settings = list(filter(None, [given["config"]])), shlex.split(given["set"])
-    words = ["replay", "--no-nodes", *["--teach"] * (given["teach"] == "true")]
+    words = ["replay", "--no-nodes"]
+    if given["teach"] == "true":
+        words.append("--teach")
     words += [f"--{n}={given[n]}" for n in (*_OPTIONS, "config", "memory", "namespace") if given[n]]
     words += [*(f"--set={setting}" for setting in settings), given["bag"]]
     player = Node(

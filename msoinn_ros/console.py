@@ -84,7 +84,7 @@ class Console:
         text = ""
         while self._operator.announcements:
             words = self._operator.announcements.pop(0)
-            text += f"{_BELL * is_lesson(words)}{_printable(words)}\n"
+            text += f"{_BELL if is_lesson(words) else ''}{_printable(words)}\n"
         while not self._replies.empty():
             text += f"{_printable(self._replies.get())}\n"
         line = _printable(self._status())[: shutil.get_terminal_size().columns - 1]

@@ -6,12 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.operator import Operator, ros_context, spinning, wait_for
+from msoinn_ros.nodes.operator import Operator, ros_context, spinning, wait_for, wait_while_running
 from msoinn_ros.nodes.stand_ins import DrawnCamera, KinematicArm
 from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER
-from msoinn_ros.processes import MSOINN, isolate, running
+from msoinn_ros.processes import MSOINN, QUIET, isolate, run_words, running
 from msoinn_ros.stamps import nanoseconds
 from msoinn_ros.vision.signs import photograph
 
@@ -27,7 +26,6 @@ NEVER_TAUGHT = "no_entry"
 
 # Nobody can be hurt here, so the arm is quick, and patient with a busy computer.
 _COMMANDER = {"joints": ",".join(JOINTS), "speed": 1.0, "stale_after": 3, "path_tolerance": 0.5}
-_START_TIMEOUT = 600  # s; a small computer is slow to compile the clusterer
 _LIMIT = '<limit lower="-3" upper="3" velocity="2" effort="10"/>'
 URDF = "<robot name='demo'>{}</robot>".format(
     "".join(f'<joint name="{name}" type="revolute">{_LIMIT}</joint>' for name in JOINTS)
@@ -101,9 +99,8 @@ def run_demo(memory: Path) -> bool:
 @contextmanager
 def _set_stage(memory: Path) -> Iterator[Stage]:
     isolate()
-    command = [*MSOINN, "run", "--namespace", NAMESPACE, "--memory", memory]
-    command += [f"--set=arm_commander.{name}={value}" for name, value in _COMMANDER.items()]
-    command += ["--ros-args", "--log-level", "warn"]
+    settings = [f"{COMMANDER}.{name}={value}" for name, value in _COMMANDER.items()]
+    command = [*MSOINN, *run_words(NAMESPACE, [], settings), "--memory", memory, *QUIET]
     print(
         "Starting the nodes. The very first start takes half a minute longer, to compile.",
         flush=True,
@@ -111,13 +108,7 @@ def _set_stage(memory: Path) -> Iterator[Stage]:
     with running(command) as nodes, ros_context():
         stage = Stage()
         with spinning(stage.operator, stage.arm, stage.camera):
-            wait_for(
-                lambda: nodes.poll() is not None or stage.operator.is_ready(),
-                "the nodes to start",
-                _START_TIMEOUT,
-            )
-            if nodes.poll() is not None:
-                raise MsoinnError("the nodes did not start")
+            wait_while_running({"the pipeline": nodes}, stage.operator.is_ready, "the nodes")
             yield stage
 
 

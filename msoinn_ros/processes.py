@@ -4,12 +4,23 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from msoinn_ros.errors import MsoinnError
+
+Processes = Mapping[str, subprocess.Popen]  # by the name that an error gives them
+
 MSOINN = (sys.executable, "-m", "msoinn_ros")
+QUIET = ("--ros-args", "--log-level", "warn")
 _GRACE = 10  # s between asking a process to end and killing it
+
+
+def run_words(namespace: str, files: Sequence[str], assignments: Sequence[str]) -> list[str]:
+    """Return the arguments with which `msoinn` runs the nodes of a configuration."""
+    options = [f"--config={file}" for file in files] + [f"--set={a}" for a in assignments]
+    return ["run", f"--namespace={namespace}", *options]
 
 
 def on_termination(handler: Callable[..., Any]) -> None:
@@ -33,6 +44,12 @@ def isolate() -> None:
     )
     if os.environ.get("ROS_DISTRO") == "humble":  # which has no discovery range
         os.environ["ROS_LOCALHOST_ONLY"] = "1"
+
+
+def check_running(processes: Processes) -> None:
+    for name, process in processes.items():
+        if process.poll() is not None:
+            raise MsoinnError(f"{name} has ended, with status {process.returncode}")
 
 
 @contextmanager

@@ -111,6 +111,11 @@ class Rig:
             said = {name: status.message for name, status in self.operator.diagnoses.items()}
             raise AssertionError(f"{error}; the nodes say {said}") from None
 
+    def between_callbacks(self, action, *arguments):
+        """Act on the spinning thread. rclpy's executor fails if another destroys an entity."""
+        task = self.operator.executor.create_task(action, *arguments)
+        wait_for(task.done, action.__name__)
+
     def now(self):
         return self.operator.get_clock().now().nanoseconds
 

@@ -46,8 +46,8 @@ def _sign_view(rng: Random) -> tuple[np.ndarray, list[float]]:
 
 def _false_alarms(finder: Path) -> list[tuple[np.ndarray, Region]]:
     """Return the places in scenes without a sign that the finder likes best."""
-    propose = Proposer(finder)
-    return [(scene, region) for scene in scenes() for _, region in propose(scene, 1, 0.03)[:12]]
+    scan = Proposer(finder).scan
+    return [(scene, region) for scene in scenes() for _, region in scan(scene, 1, 0.03)[:12]]
 
 
 def _empty_view(rng: Random, false_alarms: list[tuple[np.ndarray, Region]]) -> np.ndarray:

@@ -14,6 +14,8 @@ from msoinn_ros.arm.trajectory import Command, Trajectory, at_rest, hold
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.stamps import SECOND, nanoseconds
 
+MOVING = "motion is on; moving"  # how the status starts during a move
+
 _AGES_KEPT = 250  # joint states, from which the offset of the arm's clock is taken
 _REST_SPAN = SECOND // 4
 _REST_DISTANCE = 0.02  # rad; an arm that goes further within the span is being moved by others
@@ -118,7 +120,7 @@ class Commander:
             return
         self._move = Move(trajectory, self._arm_time(), self._limits, self._settings)
         self._send(trajectory.command(self._settings.point_period))
-        self.status = f"motion is on; moving for {trajectory.duration:.1f} s"
+        self.status = f"{MOVING} for {trajectory.duration:.1f} s"
 
     def _arm_time(self) -> int:
         """Return the time on the arm's clock, even while its latest states are held up."""

@@ -11,8 +11,8 @@ from msoinn_ros.bags.feeds import Feed, run_feeds
 from msoinn_ros.bags.storage import Warn
 from msoinn_ros.bags.topics import Needs, choose_topics, find_description
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.pipeline.camera_features import CameraSettings
-from msoinn_ros.pipeline.configuration import Configuration, input_node
+from msoinn_ros.pipeline.camera_features import CameraFeatures
+from msoinn_ros.pipeline.configuration import Configuration
 from msoinn_ros.pipeline.joint_listener import JointListener
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.pipeline.stages import Source, make_source
@@ -55,17 +55,15 @@ class SampleReader:
     def _feed(self, modality: str, topic: Topic, bag: Bag) -> Feed:
         configuration = self._configuration
         source = self._cameras.get(modality) or make_source(configuration, modality)
-        settings = configuration.nodes[input_node(modality, configuration.associator)]
-        if isinstance(settings, CameraSettings):
+        if isinstance(source, CameraFeatures):
             self._cameras[modality] = source
-            return Feed(modality, topic, source, takes_every_frame=not settings.period)
         if isinstance(source, JointListener) and (found := find_description(bag, configuration)):
             description, data = found
             try:
                 source.describe(read_joints(description.decode(data).data))
             except MsoinnError as error:
                 self._warn(f"{bag.path}: ignored {description.name}: {error}")
-        return Feed(modality, topic, source, takes_every_frame=False)
+        return Feed(modality, topic, source)
 
     def _with_bar(self, bag: Bag, topics: Collection[str]) -> Iterator[tuple[int, Topic, bytes]]:
         total, hidden = (bag.end - bag.start) // SECOND + 1, None if self._progress else True

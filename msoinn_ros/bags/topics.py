@@ -46,7 +46,8 @@ def choose_topics(
             topic.learn_type()
             topics[modality] = topic
         except MsoinnError as error:
-            errors += [error] * (modality in needs.wanted)
+            if modality in needs.wanted:
+                errors.append(error)
     if len(needs.wanted) - len(errors) < needs.least:
         raise errors[0]
     for unmet in errors:
@@ -71,7 +72,7 @@ def _choose_topic(bag: Bag, configuration: Configuration, modality: str) -> Topi
     if named := _find(names, fitting):
         return named
     node = input_node(modality, configuration.associator)
-    if names[0] != getattr(type(configuration.nodes[node]), "topic", ""):
+    if names[0] != type(configuration.input_of(modality)).topic:
         problem = f"has no {_either(types)} messages on {names[0]}, which is {node}.topic"
         raise MsoinnError(f"{bag.path} {problem}. It has:{_listing(list(bag.topics.values()))}")
 

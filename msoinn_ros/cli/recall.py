@@ -13,6 +13,7 @@ from msoinn_ros.pipeline.configuration import load_configuration
 from msoinn_ros.pipeline.samples import POSE
 from msoinn_ros.pipeline.storage import load_memory
 from msoinn_ros.report.files import check_output, exact_seconds, rounded, write_table
+from msoinn_ros.report.markup import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,4 +40,4 @@ def run(arguments: Namespace) -> None:
     rows = ([exact_seconds(found.stamp), *rounded(found.values)] for found in recalls)
     names = memory.knowledge[target].layout.names if target in memory.knowledge else ()
     write_table(arguments.out, ["stamp", *names], rows)
-    print(f"wrote {len(recalls)} recall{'s' * (len(recalls) != 1)} to {arguments.out}")
+    print(f"wrote {counted(len(recalls), 'recall')} to {arguments.out}")

@@ -14,7 +14,7 @@ from msoinn_ros.nodes.operator import ros_context, spinning
 from msoinn_ros.nodes.player import Player
 from msoinn_ros.pipeline.configuration import COMMANDER, Configuration, load_configuration
 from msoinn_ros.pipeline.storage import default_folder, load_memory
-from msoinn_ros.processes import MSOINN, running
+from msoinn_ros.processes import MSOINN, QUIET, run_words, running
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,8 +45,8 @@ def run(arguments: Namespace) -> None:
         stack.enter_context(ros_context())
         player = Player(namespace, configuration, bag, topics, partial(print, flush=True))
         stack.enter_context(spinning(player))
-        nodes = None if arguments.no_nodes else stack.enter_context(running(command))
-        player.wait_for_nodes(lambda: nodes is not None and nodes.poll() is not None)
+        own = {} if arguments.no_nodes else {"the pipeline": stack.enter_context(running(command))}
+        player.wait_for_nodes(own)
         player.play(arguments.rate, arguments.teach)
 
 
@@ -60,10 +60,9 @@ def _require_memory(arguments: Namespace) -> None:
 def _nodes_command(arguments: Namespace, configuration: Configuration) -> list[str]:
     settings = arguments.set + replay.node_settings(configuration, arguments.memory)
     return [
-        *(*MSOINN, "run", f"--namespace={arguments.namespace}"),
-        *(f"--config={file}" for file in arguments.config),
-        *(f"--set={setting}" for setting in settings),
+        *MSOINN,
+        *run_words(arguments.namespace, arguments.config, settings),
         *("--only", *(node for node in configuration.nodes if node != COMMANDER)),
-        *("--ros-args", "--log-level", "warn"),
+        *QUIET,
         *("--remap", f"/clock:={replay.clock_topic(arguments.namespace)}"),
     ]

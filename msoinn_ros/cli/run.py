@@ -3,9 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from msoinn_ros.cli.options import add_namespace, add_settings, path
-from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes.runner import run_nodes
-from msoinn_ros.parameters import unknown
 from msoinn_ros.pipeline.configuration import load_configuration
 
 
@@ -14,7 +12,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_namespace(parser)
     parser.add_argument("--memory", type=path, metavar="DIR", help="sets associator.memory")
     parser.add_argument(
-        "--only", nargs="+", metavar="NODE", help="run these nodes; the rest run elsewhere"
+        "--only",
+        nargs="+",
+        default=[],
+        metavar="NODE",
+        help="run these nodes; the rest run elsewhere",
     )
 
 
@@ -23,8 +25,5 @@ def run(arguments: Namespace) -> None:
     configuration = load_configuration(
         arguments.config, arguments.set + memory, arguments.namespace
     )
-    names = arguments.only or list(configuration.nodes)
-    for name in names:
-        if name not in configuration.nodes:
-            raise MsoinnError(f"there is no node {unknown(name, configuration.nodes)}")
+    names = configuration.choose(arguments.only)
     run_nodes(configuration, names, arguments.namespace, arguments.ros_arguments)

@@ -11,10 +11,11 @@ from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes.gazebo.prompt import Prompt
 from msoinn_ros.nodes.gazebo.recorders import filming, recording
 from msoinn_ros.nodes.gazebo.rig import Rig
-from msoinn_ros.nodes.gazebo.session import Processes, connected, simulating
+from msoinn_ros.nodes.gazebo.session import connected, simulating
 from msoinn_ros.nodes.gazebo.teacher import Teacher
 from msoinn_ros.nodes.operator import Operator
 from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.processes import Processes, run_words
 from msoinn_ros.simulation.gazebo import CONFIGURATION, NAMESPACE
 from msoinn_ros.simulation.script import count, write_script
 
@@ -42,6 +43,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     _check(arguments)
     with ExitStack() as stack:
+        if arguments.attach:
+            print("Waiting for the simulation that gazebo.launch.py runs...", flush=True)
         processes = {} if arguments.attach else _start(arguments, stack)
         rig, operator = stack.enter_context(connected(arguments.namespace, processes))
         if not arguments.manual:
@@ -75,8 +78,8 @@ def _start(arguments: Namespace, stack: ExitStack) -> Processes:
         scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="msoinn_memory_"))
         assignments = [f"associator.memory={scratch}", *assignments]
     load_configuration(files, assignments, arguments.namespace)
-    options = [f"--config={file}" for file in files] + [f"--set={a}" for a in assignments]
-    return stack.enter_context(simulating(arguments.namespace, arguments.headless, options))
+    words = run_words(arguments.namespace, files, assignments)
+    return stack.enter_context(simulating(arguments.namespace, arguments.headless, words))
 
 
 def _play_script(arguments: Namespace, rig: Rig, operator: Operator) -> int:

@@ -39,8 +39,8 @@ def read_plan(path: Path, warn: Warn) -> Plan:
 def _plan(entries: Any, folder: Path, warn: Warn) -> Plan:
     if not isinstance(entries, dict):
         raise MsoinnError(f"it must have the keys {', '.join(_KEYS)}")
-    for key in sorted(entries.keys() - set(_KEYS)):
-        raise MsoinnError(f"there is no key {unknown(key, _KEYS)}")
+    if strangers := entries.keys() - set(_KEYS):
+        raise MsoinnError(f"there is no key {unknown(min(strangers), _KEYS)}")
     for key in ("teach", "recall", "sweep"):
         if not entries.get(key):
             raise MsoinnError(f"{key} is missing or empty")

@@ -8,7 +8,6 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
-from msoinn_ros.bags.feeds import raw_image
 from msoinn_ros.pipeline.configuration import Configuration
 from msoinn_ros.pipeline.samples import POSE, Sample
 from msoinn_ros.pipeline.stages import make_source
@@ -73,7 +72,7 @@ class Classroom:
         self, sign: str | None, view: View, pose: np.ndarray | None
     ) -> Iterator[tuple[str, Sample]]:
         self.now += _TICK
-        messages = {CAMERA: raw_image(film(sign, view, self._rng))}
+        messages = {CAMERA: _image_message(film(sign, view, self._rng))}
         if pose is not None:
             position = pose + self._rng.normal(0, 1e-4, len(pose))
             messages[POSE] = SimpleNamespace(name=JOINTS, position=position)
@@ -93,6 +92,13 @@ def film(sign: str | None, view: View, rng: np.random.Generator) -> np.ndarray:
     start = rng.integers(frame.size)
     noise = _grain()[start : start + frame.size].reshape(frame.shape)
     return cv2.addWeighted(frame, view.light, noise, 255 * view.noise, 0, dtype=cv2.CV_8U)
+
+
+def _image_message(bgr: np.ndarray) -> SimpleNamespace:
+    height, width, _ = bgr.shape
+    return SimpleNamespace(
+        encoding="bgr8", width=width, height=height, step=0, is_bigendian=0, data=bgr.data
+    )
 
 
 @cache

@@ -17,7 +17,7 @@ from msoinn_ros.experiments.plan import Plan
 from msoinn_ros.experiments.plots import plot_sweep
 from msoinn_ros.experiments.running import run_all, write_rows
 from msoinn_ros.experiments.trials import Row, network_sizes
-from msoinn_ros.pipeline.configuration import Configuration, input_node
+from msoinn_ros.pipeline.configuration import Configuration
 from msoinn_ros.pipeline.memory import Memory
 from msoinn_ros.pipeline.recaller import Recall
 from msoinn_ros.pipeline.samples import POSE, Layout, Sample
@@ -37,10 +37,7 @@ def run_sweep(plan: Plan, folder: Path, warn: Warn) -> list[Row]:
     """Write sweep.csv, recalls.csv and sweep.png, and return the rows of the first."""
     alike = defaultdict(list)  # trials whose input stages are the same share their features
     for number, (_, configuration) in enumerate(plan.trials):
-        nodes = (
-            input_node(m, configuration.associator) for m in configuration.associator.modalities
-        )
-        inputs = tuple((node, configuration.nodes[node]) for node in nodes)
+        inputs = tuple((m, configuration.input_of(m)) for m in configuration.associator.modalities)
         alike[inputs, configuration.associator.pose_cues].append(number)
     results: dict[int, _Result] = {}
     for numbers in alike.values():

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -37,6 +38,7 @@ class AssociatorNode(StageNode):
         self._scribe = Scribe(self, store, self._on_saved)
         self._save_error: Outcome = None
         self._asked = math.inf
+        self._answers: deque[Answer] = deque()
         self._heard = dict.fromkeys(settings.modalities, -math.inf)
 
         self._mode, self._requests = wire.MODE.publisher(self), wire.REQUESTS.publisher(self)
@@ -45,8 +47,7 @@ class AssociatorNode(StageNode):
         self._judgements = {m: wire.judgements(m).publisher(self) for m in settings.pose_cues}
         self._recalled = {m: self._advertise_recalls(m) for m in settings.modalities}
         self._share_memory(before=None)
-        for modality in settings.modalities:
-            wire.matches(modality).subscribe(self, self._on_match)
+        self.inputs = [wire.matches(m).subscribe(self, self._on_match) for m in settings.modalities]
         wire.ANSWERS.subscribe(self, self._on_answer)
 
         self.create_service(SetBool, "msoinn/teach", self._on_teach)
@@ -61,13 +62,15 @@ class AssociatorNode(StageNode):
         if self._save_error:
             return ERROR, str(self._save_error)
         mode = "teach" if self._associator.teaching else "recall"
-        needed = [*self._settings.pose_cues, *[POSE] * self._associator.teaching]
+        cues = self._settings.pose_cues
+        needed = (*cues, POSE) if self._associator.teaching else cues
         if silent := [name for name in needed if self._is_silent(name)]:
             return WARN, f"{mode}: no input from {' or '.join(silent)}"
-        return OK, f"{mode}: {self._associator.describe(self._settings.pose_cues[0])}"
+        return OK, f"{mode}: {self._associator.describe(cues[0])}"
 
     def tick(self) -> None:
-        if time.monotonic() - self._asked > _ANSWER_TIMEOUT:
+        self._collect()
+        if time.monotonic() - self._asked > _ANSWER_TIMEOUT and not self._answers:
             self._asked = math.inf
             self._associator.abandon()
         self._publish_mode()
@@ -91,22 +94,26 @@ class AssociatorNode(StageNode):
             publisher = self._recalled[recall.target]
             publisher.publish(wire.recalled(recall, publisher.msg_type))
         if cue in self._judgements and self._judgements[cue].heard:
-            state, confidence = (
-                self._associator.describe(cue),
-                self._associator.verdict(cue).confidence,
-            )
-            self._judgements[cue].publish(wire.Judgement(match.stamp, state, confidence))
+            state, verdict = self._associator.describe(cue), self._associator.verdict(cue)
+            self._judgements[cue].publish(wire.Judgement(match.stamp, state, verdict.confidence))
+        self._collect()
         self._ask()
+
+    def _on_answer(self, answer: Answer) -> None:
+        self._answers.append(answer)
+        self._collect()
+
+    def _collect(self) -> None:
+        """Take in the learners' answers. During a save, they wait."""
+        while self._answers and not self._scribe.busy:
+            if change := self._associator.collect(self._answers.popleft()):
+                self._asked = math.inf
+                self._scribe.save(change)
 
     def _ask(self) -> None:
         if not self._scribe.busy and (request := self._associator.next_request()):
             self._asked = time.monotonic()
             self._requests.publish(request)
-
-    def _on_answer(self, answer: Answer) -> None:
-        if not self._scribe.busy and (change := self._associator.collect(answer)):
-            self._asked = math.inf
-            self._scribe.save(change)
 
     def _on_saved(self, change: Change, error: Outcome) -> None:
         self._save_error = error

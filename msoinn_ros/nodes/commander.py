@@ -30,7 +30,8 @@ class CommanderNode(StageNode):
         self._commands = self.create_publisher(JointTrajectory, settings.topic, wire.STREAM)
         self.follow_description(settings.description_topic, self._commander.describe)
         wire.MODE.subscribe(self, lambda mode: self._commander.hear_mode(mode.objection))
-        replace(wire.samples(POSE), qos=wire.LATEST).subscribe(self, self._on_sample)
+        poses = replace(wire.samples(POSE), qos=wire.LATEST)
+        self.inputs = [poses.subscribe(self, self._on_sample)]
         self.create_subscription(JointState, wire.RECALLED_JOINTS, self._on_recall, wire.LATEST)
         self.create_service(SetBool, "msoinn/enable_motion", self._on_enable)
 

@@ -5,31 +5,34 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription
 
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.stage import ERROR, OK, SILENCE, WARN, Health
+from msoinn_ros.nodes.executor import Polled
+from msoinn_ros.nodes.stage import ERROR, OK, SILENCE, WARN, Health, StageNode
+
+_LARGEST_BATCH = 200
 
 
 class Inlet:
     """Listens to the first of `topics` that has a publisher of one of `types` (of any, if none).
 
     A reliable subscriber hears nothing from a best-effort publisher, and a best-effort one loses
-    large frames, so neither suits every driver.
+    large frames, so neither suits every driver. If `polled`, it takes every message, in batches.
+    Otherwise it takes each at once, and keeps only the latest of those that come meanwhile.
     """
 
     def __init__(
         self,
-        node: Node,
+        node: StageNode,
         topics: Sequence[str],
         types: Sequence[str],
-        depth: int,
         callback: Callable[[Any], None],
+        polled: bool,
     ) -> None:
-        self._node, self._types, self._depth, self._callback = node, types, depth, callback
+        self._node, self._types, self._callback, self._polled = node, types, callback, polled
         self._topics = [node.resolve_topic_name(topic) for topic in topics]
         self._subscription: Subscription | None = None
         self._choice: tuple[str, str, ReliabilityPolicy] | None = None
@@ -72,8 +75,12 @@ class Inlet:
             return
         if self._subscription:
             self._node.destroy_subscription(self._subscription)
-        qos = QoSProfile(depth=self._depth, reliability=reliability)
-        self._subscription = self._node.create_subscription(message_type, topic, self._take, qos)
+        qos = QoSProfile(depth=_LARGEST_BATCH if self._polled else 1, reliability=reliability)
+        self._subscription = self._node.create_subscription(
+            message_type, topic, self._take, qos, callback_group=Polled() if self._polled else None
+        )
+        if self._polled:
+            self._node.inputs = [self._subscription]
         self._choice = choice
 
     def _take(self, message: Any) -> None:

@@ -8,9 +8,9 @@ from launch.actions import DeclareLaunchArgument, Shutdown
 from launch.substitutions import TextSubstitution
 from launch_ros.actions import Node
 
-from msoinn_ros.errors import USER_ERROR, MsoinnError
-from msoinn_ros.parameters import unknown
+from msoinn_ros.errors import USER_ERROR
 from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.processes import run_words
 
 _ARGUMENTS = {
     "config": "A ROS parameter file, or the name of a shipped one such as ur5e",
@@ -41,25 +41,20 @@ def pipeline_processes(
     assignments = shlex.split(given["set"]) + [
         f"associator.{name}={given[name]}" for name in ("memory", "use_sim_time") if given[name]
     ]
-    nodes = load_configuration(files, assignments, given["namespace"]).nodes
-    for name in given["nodes"].split():
-        if name not in nodes:
-            raise MsoinnError(f"there is no node {unknown(name, nodes)}")
-
-    options = [f"--config={file}" for file in files] + [f"--set={a}" for a in assignments]
-    options.append(f"--namespace={given['namespace']}")
+    configuration = load_configuration(files, assignments, given["namespace"])
+    words = run_words(given["namespace"], files, assignments)
     return [
         Node(
             package="msoinn_ros",
             executable="msoinn",
             exec_name=name,
-            arguments=[TextSubstitution(text=word) for word in ("run", *options, "--only", name)],
+            arguments=[TextSubstitution(text=word) for word in (*words, "--only", name)],
             output="screen",
             respawn=True,
             respawn_delay=1.0,
             on_exit=_end_if_refused,
         )
-        for name in given["nodes"].split() or nodes
+        for name in configuration.choose(given["nodes"].split())
         if name not in leave_out
     ]
 

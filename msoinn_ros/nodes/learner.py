@@ -6,7 +6,7 @@ import time
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.stage import OK, SILENCE, WARN, Health, StageNode
-from msoinn_ros.pipeline.configuration import Configuration, input_node
+from msoinn_ros.pipeline.configuration import Configuration, input_node, learner_node
 from msoinn_ros.pipeline.knowledge import Request
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.pipeline.stages import make_learner
@@ -14,14 +14,14 @@ from msoinn_ros.pipeline.stages import make_learner
 
 class LearnerNode(StageNode):
     def __init__(self, modality: str, configuration: Configuration, namespace: str) -> None:
-        super().__init__(f"{modality}_learner", configuration, namespace)
+        super().__init__(learner_node(modality), configuration, namespace)
         self._learner = make_learner(self.configuration, modality)
         self._source_name = input_node(modality, configuration.associator)
         self._heard = -math.inf
         self._matches = wire.matches(modality).publisher(self)
         self._answers = wire.ANSWERS.publisher(self)
         wire.knowledge(modality).subscribe(self, self._learner.adopt)
-        wire.samples(modality).subscribe(self, self._on_sample)
+        self.inputs = [wire.samples(modality).subscribe(self, self._on_sample)]
         wire.REQUESTS.subscribe(self, self._on_request)
 
     def health(self) -> Health:

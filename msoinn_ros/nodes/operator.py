@@ -16,11 +16,13 @@ from std_srvs.srv import SetBool, Trigger
 
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER
+from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER, learner_node
 from msoinn_ros.pipeline.samples import POSE
+from msoinn_ros.processes import Processes, check_running
 
 _SWITCHES, _TRIGGERS = ("teach", "enable_motion"), ("save", "forget", "undo")
 _DIAGNOSIS_LASTS = 3.0  # s; nodes report every second
+_LONGEST_START = 600  # s; the very first compiles the clusterer, which a small computer is slow at
 
 
 def wait_for(condition: Callable[[], object], what: str, timeout: float = 30) -> None:
@@ -29,6 +31,16 @@ def wait_for(condition: Callable[[], object], what: str, timeout: float = 30) ->
         if time.monotonic() > deadline:
             raise MsoinnError(f"waited {timeout:g} s for {what}")
         time.sleep(0.005)
+
+
+def wait_while_running(processes: Processes, condition: Callable[[], object], what: str) -> None:
+    """Wait as long as a start may take, but fail as soon as one of `processes` ends."""
+
+    def is_met() -> object:
+        check_running(processes)
+        return condition()
+
+    wait_for(is_met, what, _LONGEST_START)
 
 
 @contextmanager
@@ -96,7 +108,7 @@ class Operator(Node):
         reports = self.diagnoses
         reports.pop(COMMANDER, None)
         healthy = all(report.level == DiagnosticStatus.OK for report in reports.values())
-        return healthy and {ASSOCIATOR, f"{POSE}_learner"} <= reports.keys()
+        return healthy and {ASSOCIATOR, learner_node(POSE)} <= reports.keys()
 
     def call(self, service: str, on: bool = True, timeout: float = 30) -> str:
         """Return the service's message, or raise it as `MsoinnError` if it refuses."""

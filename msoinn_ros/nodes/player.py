@@ -17,12 +17,12 @@ from msoinn_ros.bags.bag import Bag, Topic
 from msoinn_ros.bags.topics import find_description
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.operator import Operator, wait_for
-from msoinn_ros.pipeline.configuration import COMMANDER, Configuration, input_node
+from msoinn_ros.nodes.operator import Operator, wait_while_running
+from msoinn_ros.pipeline.configuration import COMMANDER, Configuration
+from msoinn_ros.processes import Processes
 from msoinn_ros.stamps import SECOND, nanoseconds, stamp_of
 
 _CLOCK_STEP = SECOND // 100
-_START_TIMEOUT = 180  # s; the very first start compiles the clusterer
 _MOST_CATCHING_UP = 0.05  # s
 _PATIENCE = 2.0  # s for an input to get through
 _DRAIN = 1.0  # s for the last input to get through the nodes
@@ -59,10 +59,8 @@ class Player(Operator):
         self.create_subscription(JointState, wire.RECALLED_JOINTS, self._say_pose, wire.STREAM)
         self.create_subscription(String, wire.ANNOUNCEMENTS, lambda m: say(m.data), wire.STREAM)
 
-    def wait_for_nodes(self, have_ended: Callable[[], bool]) -> None:
+    def wait_for_nodes(self, processes: Processes) -> None:
         def are_listening() -> bool:
-            if have_ended():
-                raise MsoinnError("the nodes did not start")
             if COMMANDER in self.diagnoses:
                 raise MsoinnError(
                     f"an arm is commanded in {self.get_namespace()}; replay elsewhere"
@@ -70,7 +68,7 @@ class Player(Operator):
             heard = all(outlet.get_subscription_count() for outlet in self._outlets.values())
             return heard and self._expected <= self.diagnoses.keys()
 
-        wait_for(are_listening, f"the nodes in {self.get_namespace()}", _START_TIMEOUT)
+        wait_while_running(processes, are_listening, f"the nodes in {self.get_namespace()}")
 
     def play(self, rate: float, teaching: bool) -> None:
         """Return when the excerpt has been played, and what it taught has been saved."""
@@ -116,9 +114,8 @@ class Player(Operator):
 
 def _slack(configuration: Configuration, modality: str) -> float:
     """Return how many seconds of input may be under way. A camera has no queue."""
-    associator = configuration.associator
-    period = vars(configuration.nodes[input_node(modality, associator)])["period"]
-    return period + (0.02 if modality in associator.cameras else 0.1)
+    is_camera = modality in configuration.associator.cameras
+    return configuration.input_of(modality).period + (0.02 if is_camera else 0.1)
 
 
 class _Turnstile:

@@ -1,5 +1,6 @@
 """Run some or all of a configuration's nodes in this process, until a signal ends it."""
 
+import gc
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -8,7 +9,6 @@ from functools import partial
 import cv2
 import rclpy
 from rclpy.exceptions import NameValidationException
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.logging import get_logger
 from rclpy.signals import SignalHandlerOptions
 
@@ -16,11 +16,20 @@ from msoinn_ros.clustering import warm_up
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes.associator import AssociatorNode
 from msoinn_ros.nodes.commander import CommanderNode
+from msoinn_ros.nodes.executor import PipelineExecutor
 from msoinn_ros.nodes.learner import LearnerNode
 from msoinn_ros.nodes.source import CameraNode, SourceNode
 from msoinn_ros.nodes.stage import StageNode
-from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER, Configuration, input_node
+from msoinn_ros.pipeline.configuration import (
+    ASSOCIATOR,
+    COMMANDER,
+    Configuration,
+    input_node,
+    learner_node,
+)
 from msoinn_ros.processes import on_termination
+
+STARTED = "started"  # in the log, once a process has all its nodes
 
 
 def run_nodes(
@@ -29,7 +38,7 @@ def run_nodes(
     cv2.setNumThreads(1)
     # rclpy's own handler would end the context before the arm is stopped and the memory saved.
     rclpy.init(args=ros_arguments, signal_handler_options=SignalHandlerOptions.NO)
-    if any(name.endswith("_learner") for name in names):
+    if any(learner_node(modality) in names for modality in configuration.associator.modalities):
         get_logger("msoinn").info("loading the clusterer; the very first start compiles it")
         warm_up()
     stop = threading.Event()
@@ -37,7 +46,7 @@ def run_nodes(
 
     with ExitStack() as stack:  # unwinds from the last node, so the commander closes first
         stack.callback(rclpy.shutdown)
-        executor = SingleThreadedExecutor()
+        nodes = []
         for name, make in _factories(configuration).items():
             if name in names:
                 try:
@@ -46,16 +55,19 @@ def run_nodes(
                     raise MsoinnError(f"{name}: {error}") from error
                 stack.callback(node.destroy_node)
                 stack.callback(node.close)
-                executor.add_node(node)
+                nodes.append(node)
+        executor = PipelineExecutor(nodes)
+        gc.freeze()  # or a collection would walk all that is loaded, for longer than a frame
+        get_logger("msoinn").info(f"{STARTED} {', '.join(names)}")
         while not stop.is_set():
-            executor.spin_once()
+            executor.step()
 
 
 def _factories(configuration: Configuration) -> dict[str, Callable[..., StageNode]]:
     associator = configuration.associator
-    factories: dict[str, Callable[..., StageNode]] = {ASSOCIATOR: AssociatorNode}
+    factories: dict[str, Callable[..., StageNode]] = {}
     for modality in associator.modalities:
         source = CameraNode if modality in associator.cameras else SourceNode
         factories[input_node(modality, associator)] = partial(source, modality)
-        factories[f"{modality}_learner"] = partial(LearnerNode, modality)
-    return factories | {COMMANDER: CommanderNode}
+        factories[learner_node(modality)] = partial(LearnerNode, modality)
+    return factories | {ASSOCIATOR: AssociatorNode, COMMANDER: CommanderNode}

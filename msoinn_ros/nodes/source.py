@@ -21,14 +21,14 @@ from msoinn_ros.vision.annotation import annotate
 class SourceNode(StageNode):
     """Turns the messages of one topic into samples."""
 
-    DEPTH = 20  # messages that may wait; several publishers can share the topic
+    POLLED = True  # an arm sends up to a thousand messages a second
 
     def __init__(self, modality: str, configuration: Configuration, namespace: str) -> None:
         super().__init__(input_node(modality, configuration.associator), configuration, namespace)
         self._source = make_source(self.configuration, modality)
         self._samples = wire.samples(modality).publisher(self)
         topics, types = describe_input(self.configuration, modality)
-        self._inlet = Inlet(self, topics, types, self.DEPTH, self._on_message)
+        self._inlet = Inlet(self, topics, types, self._on_message, self.POLLED)
         if isinstance(self._source, JointListener):
             topic = self.configuration.of(LISTENER, JointSettings).description_topic
             self.follow_description(topic, self._source.describe)
@@ -56,7 +56,7 @@ class SourceNode(StageNode):
 class CameraNode(SourceNode):
     """Also publishes the frame with its box and state drawn in, while someone is looking."""
 
-    DEPTH = 1  # a frame that cannot be used at once is dropped
+    POLLED = False  # a frame is used at once, or dropped
     _source: CameraFeatures
 
     def __init__(self, modality: str, configuration: Configuration, namespace: str) -> None:

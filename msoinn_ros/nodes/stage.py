@@ -9,6 +9,7 @@ from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.parameter import Parameter
+from rclpy.subscription import Subscription
 from rclpy.validate_topic_name import validate_topic_name
 from std_msgs.msg import String
 
@@ -33,10 +34,13 @@ class StageNode(Node):
         super().__init__(
             name,
             namespace=namespace,
-            parameter_overrides=[Parameter(SIM_TIME, value=True)] * configuration.use_sim_time,
+            parameter_overrides=[Parameter(SIM_TIME, value=True)]
+            if configuration.use_sim_time
+            else [],
             automatically_declare_parameters_from_overrides=True,
         )
         self.configuration = self._declare(name, configuration)
+        self.inputs: list[Subscription] = []  # its busy ones, which the executor drains
         self._diagnostics = self.create_publisher(DiagnosticArray, wire.DIAGNOSTICS, wire.STREAM)
         self._problem, self._problem_until = "", 0.0
         self._reported: Health = (OK, "")

@@ -31,6 +31,7 @@ T = TypeVar("T")
 
 STREAM = QoSProfile(depth=10)
 LATEST = QoSProfile(depth=1)
+_INPUTS = QoSProfile(depth=50)  # they come in batches
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 RECALLED_JOINTS = "msoinn/recalled_joints"
@@ -87,12 +88,12 @@ ANSWERS: Channel[Answer] = Channel("msoinn/answers", STREAM)
 
 
 def samples(modality: str) -> Channel[Sample]:
-    return Channel(f"msoinn/{modality}/samples", STREAM)
+    return Channel(f"msoinn/{modality}/samples", _INPUTS)
 
 
 def matches(modality: str) -> Channel[Match]:
     """Each learner has its own, so that a quick modality cannot crowd out a slow one."""
-    return Channel(f"msoinn/{modality}/matches", STREAM)
+    return Channel(f"msoinn/{modality}/matches", _INPUTS)
 
 
 def knowledge(modality: str) -> Channel[Knowledge | None]:

@@ -52,12 +52,12 @@ class Associator:
         """What teaching is waiting for."""
         return self._teacher.hint
 
-    def verdict(self, cue: str, target: str = POSE) -> Verdict:
-        """Return what the input now in view of `cue` recalls, or why it recalls nothing."""
+    def verdict(self, cue: str) -> Verdict:
+        """Return the pose that the input now in view of `cue` recalls, or why there is none."""
         seen, nothing = self._teacher.timelines[cue].in_view, Verdict(Reason.NOTHING_SEEN)
         if seen is None or self._teacher.now - self._heard[cue] >= UNSEEN_LIMIT:
             return nothing
-        return self._recaller.verdicts.get((cue, target), nothing)
+        return self._recaller.verdicts.get((cue, POSE), nothing)
 
     def describe(self, cue: str) -> str:
         """Say what is happening with the input of `cue`, in words for the user."""
@@ -115,18 +115,18 @@ class Associator:
         return Change(memory, announce(lesson, clusters, self._settings), lesson, clusters)
 
     def forget(self) -> Change:
-        self.abandon()
         for cue in self._settings.pose_cues:
             cluster = self.verdict(cue).cue
             if cluster is not None and self.memory.cluster((cue, cluster)) == cluster:
+                self.abandon()
                 memory = self.memory.checkpoint().without(cue, cluster)
                 return Change(memory, f"forgot {title(cue, cluster, self._settings)}")
         reason = self.verdict(self._settings.pose_cues[0]).reason
         raise MsoinnError(f"no taught sign is in view ({reason.value})")
 
     def undo(self) -> Change:
-        self.abandon()
         if memory := self.memory.undone():
+            self.abandon()
             return Change(memory, "took back the last change")
         raise MsoinnError("there is nothing to undo")
 

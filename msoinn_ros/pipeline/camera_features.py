@@ -11,6 +11,7 @@ from msoinn_ros.pipeline.samples import Layout, Sample
 from msoinn_ros.stamps import Pace, stamp_of
 from msoinn_ros.vision.camera import Sighting, SignCamera
 from msoinn_ros.vision.frames import decode_frame
+from msoinn_ros.vision.scout import Frame
 
 _PICTURE_QUALITY = [cv2.IMWRITE_JPEG_QUALITY, 92]
 
@@ -35,15 +36,23 @@ class CameraFeatures:
         self._camera = SignCamera(settings.finder, settings.descriptor)
         self._pace = Pace(settings.period)
         self.layout = Layout(self._camera.identity)
-        self.frame = np.zeros((0, 0, 3), np.uint8)  # the last one that was read
+        self.frame = np.zeros((0, 0, 3), np.uint8)  # the last one that was looked at
         self.sighting: Sighting | None = None  # what was found in it
 
     def read(self, message: Any, received: int) -> Sample | None:
+        frame = self.unpack(message, received)
+        return self.look(frame) if frame else None
+
+    def unpack(self, message: Any, received: int) -> Frame | None:
+        """Return the frame if it is due. This may run ahead of `look`, on another thread."""
         stamp = stamp_of(message, received)
         if not self._pace.admit(stamp):
             return None
-        self.frame = decode_frame(message)
-        self.sighting = seen = self._camera.see(stamp, self.frame)
+        return self._camera.prepare(stamp, decode_frame(message))
+
+    def look(self, frame: Frame) -> Sample:
+        stamp, self.frame = frame.stamp, frame.bgr
+        self.sighting = seen = self._camera.look(frame)
         if seen is None:
             return Sample(stamp, self.layout, None)
         picture = cv2.imencode(".jpg", seen.picture, _PICTURE_QUALITY)[1].tobytes()

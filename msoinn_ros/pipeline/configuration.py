@@ -20,6 +20,7 @@ from msoinn_ros.pipeline.vector_listener import VectorSettings
 
 S = TypeVar("S", bound=Settings)
 Section = tuple[str, Mapping[str, Any]]
+InputSettings = CameraSettings | JointSettings | VectorSettings
 
 ASSOCIATOR, COMMANDER, LISTENER = "associator", "arm_commander", "joint_listener"
 SIM_TIME = "use_sim_time"
@@ -32,16 +33,20 @@ def input_node(modality: str, associator: AssociatorSettings) -> str:
     return f"{modality}_features" if modality in associator.cameras else f"{modality}_listener"
 
 
+def learner_node(modality: str) -> str:
+    return f"{modality}_learner"
+
+
 def list_nodes(associator: AssociatorSettings) -> dict[str, type[Settings]]:
     """Return every node of a pipeline, with its kind of settings."""
     nodes: dict[str, type[Settings]] = {}
     for modality in associator.modalities[:-1]:
         camera = modality in associator.cameras
         nodes[input_node(modality, associator)] = CameraSettings if camera else VectorSettings
-        nodes[f"{modality}_learner"] = LearnerSettings
+        nodes[learner_node(modality)] = LearnerSettings
     return nodes | {
         LISTENER: JointSettings,
-        f"{POSE}_learner": ArmLearnerSettings,
+        learner_node(POSE): ArmLearnerSettings,
         ASSOCIATOR: AssociatorSettings,
         COMMANDER: CommanderSettings,
     }
@@ -60,6 +65,18 @@ class Configuration:
         settings = self.nodes[node]
         assert isinstance(settings, kind)
         return settings
+
+    def input_of(self, modality: str) -> InputSettings:
+        settings = self.nodes[input_node(modality, self.associator)]
+        assert isinstance(settings, InputSettings)
+        return settings
+
+    def choose(self, names: Sequence[str]) -> list[str]:
+        """Return the nodes that a user has named, or all if none is."""
+        for name in names:
+            if name not in self.nodes:
+                raise MsoinnError(f"there is no node {unknown(name, self.nodes)}")
+        return list(names or self.nodes)
 
 
 def load_configuration(
@@ -136,8 +153,8 @@ def _check_names(sections: Iterable[Section], kinds: Mapping[str, type[Settings]
                 f"there is no node {unknown(node, kinds)} "
                 "(a new modality is named in associator.cameras or associator.vectors)"
             )
-        for name in values.keys() - known if node == EVERY_NODE else ():
-            raise MsoinnError(f"no node has a parameter {unknown(name, known)}")
+        if node == EVERY_NODE and (strangers := values.keys() - known):
+            raise MsoinnError(f"no node has a parameter {unknown(min(strangers), known)}")
         if not isinstance(values.get(SIM_TIME, False), bool):
             raise MsoinnError(f"{SIM_TIME} is {values[SIM_TIME]!r}; it must be true or false")
 
@@ -145,9 +162,9 @@ def _check_names(sections: Iterable[Section], kinds: Mapping[str, type[Settings]
 def _share(values: Mapping[str, dict[str, Any]], nodes: list[str], names: list[str]) -> None:
     """Let a value that is set on one of `nodes` stand for those that do not set it."""
     for name in names:
-        for given in [values[node][name] for node in nodes if name in values[node]][:1]:
+        if given := [values[node][name] for node in nodes if name in values[node]]:
             for node in nodes:
-                values[node].setdefault(name, given)
+                values[node].setdefault(name, given[0])
 
 
 def _check_agreement(configuration: Configuration) -> None:

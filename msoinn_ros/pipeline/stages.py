@@ -3,28 +3,28 @@
 from msoinn_ros.arm.settings import JointSettings
 from msoinn_ros.pipeline.arm_learner import ArmLearner
 from msoinn_ros.pipeline.camera_features import CameraFeatures, CameraSettings
-from msoinn_ros.pipeline.configuration import Configuration, input_node
+from msoinn_ros.pipeline.configuration import Configuration, learner_node
 from msoinn_ros.pipeline.joint_listener import JointListener
 from msoinn_ros.pipeline.learner import Learner, VectorLearner
 from msoinn_ros.pipeline.learner_settings import ArmLearnerSettings, LearnerSettings
 from msoinn_ros.pipeline.samples import POSE
-from msoinn_ros.pipeline.vector_listener import VectorListener, VectorSettings
+from msoinn_ros.pipeline.vector_listener import VectorListener
 
 Source = CameraFeatures | JointListener | VectorListener
 
 
 def make_source(configuration: Configuration, modality: str) -> Source:
     """Return the stage whose `read(message, received)` gives a modality's samples."""
-    node = input_node(modality, configuration.associator)
-    if modality == POSE:
-        return JointListener(configuration.of(node, JointSettings))
-    if modality in configuration.associator.cameras:
-        return CameraFeatures(configuration.of(node, CameraSettings))
-    return VectorListener(configuration.of(node, VectorSettings))
+    settings = configuration.input_of(modality)
+    if isinstance(settings, JointSettings):
+        return JointListener(settings)
+    if isinstance(settings, CameraSettings):
+        return CameraFeatures(settings)
+    return VectorListener(settings)
 
 
 def make_learner(configuration: Configuration, modality: str) -> Learner:
-    node = f"{modality}_learner"
+    node = learner_node(modality)
     if modality == POSE:
         return ArmLearner(modality, configuration.of(node, ArmLearnerSettings))
     return VectorLearner(modality, configuration.of(node, LearnerSettings))
@@ -34,7 +34,7 @@ def describe_input(
     configuration: Configuration, modality: str
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Return the topics that may feed a modality, best first, and their types (any, if none)."""
-    topic = vars(configuration.nodes[input_node(modality, configuration.associator)])["topic"]
+    topic = configuration.input_of(modality).topic
     if modality in configuration.associator.cameras:
         images = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
         return (topic, f"{topic}/compressed"), images

@@ -32,7 +32,7 @@ def draw_graph(memory: Memory, modality: str, title: Callable[[str, int], str]) 
     labelled: list[tuple[float, float]] = []
     for cluster in sorted(linked):
         (x, y), jpeg = points[cluster], memory.picture(modality, cluster)
-        height = _LABEL[1] + _PICTURE * bool(jpeg)
+        height = _LABEL[1] + (_PICTURE if jpeg else 0)
         if any(abs(x - u) < _LABEL[0] and abs(y - v) < height for u, v in labelled):
             continue
         labelled.append((x, y))

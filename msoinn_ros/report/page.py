@@ -9,7 +9,7 @@ import numpy as np
 
 from msoinn_ros.pipeline.announcements import title
 from msoinn_ros.pipeline.associator_settings import AssociatorSettings
-from msoinn_ros.pipeline.configuration import Configuration, load_configuration
+from msoinn_ros.pipeline.configuration import Configuration, learner_node, load_configuration
 from msoinn_ros.pipeline.learner_settings import LearnerSettings
 from msoinn_ros.pipeline.memory import Memory
 from msoinn_ros.pipeline.samples import POSE
@@ -40,8 +40,8 @@ class _Page:
         others = sorted(memory.knowledge.keys() - {POSE})
         cameras = tuple(name for name in others if not memory.knowledge[name].layout.names)
         vectors = tuple(name for name in others if name not in cameras)
-        self._naming = AssociatorSettings(
-            cameras=cameras or ("camera",) * (not vectors), vectors=vectors
+        self._naming = (
+            AssociatorSettings(cameras=cameras, vectors=vectors) if others else AssociatorSettings()
         )
         self._modalities = [
             name
@@ -80,7 +80,7 @@ class _Page:
                 words = f"It was seen with {', '.join(self._title(POSE, p) for p in poses)}."
                 yield self._card("contested", cue, [row.cue], words)
         if self._memory.knowledge[cue].algorithm == "lifelong":  # the paper's has no radii
-            settings = self._configuration.nodes.get(f"{cue}_learner", LearnerSettings())
+            settings = self._configuration.nodes.get(learner_node(cue), LearnerSettings())
             assert isinstance(settings, LearnerSettings)
             for verdict, distance, *pair in close_pairs(rows, settings):
                 words = f"They are {distance:.2f} apart, with different answers. {_RISKS[verdict]}"

@@ -10,6 +10,7 @@ from msoinn_ros.vision.descriptors import open_descriptor
 from msoinn_ros.vision.finder import Finder
 from msoinn_ros.vision.inputs import ALIGNER_FILL
 from msoinn_ros.vision.region import Box, Region
+from msoinn_ros.vision.scout import Frame
 
 PICTURE_SIZE, PICTURE_FILL = 96, 0.8
 
@@ -41,7 +42,15 @@ class SignCamera:
 
     def see(self, stamp_ns: int, bgr: np.ndarray) -> Sighting | None:
         """Return the sign in an (h, w, 3) uint8 frame, or None if there is none."""
-        region = self._finder.find(stamp_ns, bgr) if self._finder else self._whole(bgr)
+        return self.look(self.prepare(stamp_ns, bgr))
+
+    def prepare(self, stamp_ns: int, bgr: np.ndarray) -> Frame:
+        """The first half of `see`, which may run ahead of the second on another thread."""
+        return self._finder.scout(stamp_ns, bgr) if self._finder else Frame(stamp_ns, bgr)
+
+    def look(self, frame: Frame) -> Sighting | None:
+        bgr = frame.bgr
+        region = self._finder.find(frame) if self._finder else self._whole(bgr)
         if region is None:
             return None
         fill = PICTURE_FILL if self._finder or self._align else 1

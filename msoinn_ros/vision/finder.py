@@ -5,16 +5,13 @@ import math
 import numpy as np
 
 from msoinn_ros.vision.aligner import Aligner, Alignment
-from msoinn_ros.vision.network import WEIGHTS
+from msoinn_ros.vision.glance import Glance
 from msoinn_ros.vision.proposer import Proposer
 from msoinn_ros.vision.region import Region
 from msoinn_ros.vision.scenery import Scenery
+from msoinn_ros.vision.scout import Frame, Scout
 
-SEARCH_SCALE = 0.4  # a 40-pixel sign is searched for at 16 pixels
-SEARCH_PIXELS = 256 * 192  # frames larger than 640x480 are scaled down further, to this
-MIN_SCORE = 0.08  # from the finder network
 NOTABLE = 0.2  # the score from which a place is watched as possible scenery
-MAX_PROPOSALS = 8
 MAX_CHECKS = 3  # proposals given to the aligner in one search
 MIN_EVIDENCE = 2.5  # log-odds, from both networks
 PLAIN_DOUBT = 4.0  # a board or cut-out needs this much more, as many things resemble one
@@ -22,8 +19,8 @@ BENEFIT = 2.0  # and the followed sign this much less
 PLAIN_WEIGHT = 0.4  # the prominence of a board or cut-out, beside a road sign of its size
 LOYALTY = 1.3  # how many times more prominent another sign must be to take over
 NEAR_TIE = 1.1  # a proposal that could win by less than this is not worth checking
-SEARCH_EVERY_NS = 190_000_000  # while a sign is being followed
 MEMORY_NS = 500_000_000
+LONGEST_REST_NS = 990_000_000  # between searches of an empty view that stays the same
 
 
 def _evidence(found: Alignment) -> float:
@@ -34,37 +31,44 @@ class Finder:
     """A small network proposes places, and the aligner checks and refines them."""
 
     def __init__(self) -> None:
-        self._propose = Proposer(WEIGHTS / "finder.onnx")
-        self._align = Aligner()
-        self._scenery = Scenery()
+        self.scout = Scout()  # makes the frames for `find`, and may run ahead of it
+        self._propose, self._align, self._scenery = Proposer(), Aligner(), Scenery()
         self._followed: Region | None = None
+        self._empty: Glance | None = None  # the last view searched, if it had no sign
         self._followed_ns = self._searched_ns = 0
 
-    def find(self, stamp_ns: int, frame: np.ndarray) -> Region | None:
+    def find(self, frame: Frame) -> Region | None:
         """Return where the most prominent sign is. Stamps tell when to forget the last one."""
-        if not 0 < stamp_ns - self._followed_ns <= MEMORY_NS:
+        if not 0 < frame.stamp - self._followed_ns <= MEMORY_NS:
             self._followed = None
-        found = self._follow(frame) if stamp_ns - self._searched_ns < SEARCH_EVERY_NS else None
+        glance = None if self._followed else frame.glance
+        may_rest = 0 < frame.stamp - self._searched_ns < LONGEST_REST_NS
+        if may_rest and glance and glance.is_like(self._empty):
+            return None
+        found = None
+        if not frame.search_is_due:
+            found = self._follow(frame.bgr)
+            self.scout.is_restless = found is None
         if found is None:
-            found, self._searched_ns = self._search(stamp_ns, frame), stamp_ns
-        if found is not None:
-            self._followed, self._followed_ns = found, stamp_ns
+            found, self._searched_ns = self._search(frame), frame.stamp
+            self._empty = None if found else glance
+        self.scout.is_following = found is not None
+        if found:
+            self._followed, self._followed_ns = found, frame.stamp
         return found
 
-    def _follow(self, frame: np.ndarray) -> Region | None:
+    def _follow(self, bgr: np.ndarray) -> Region | None:
         """Return the followed sign if it has hardly moved, which spares a search."""
         if self._followed is None:
             return None
-        found = self._align(frame, self._followed)
+        found = self._align(bgr, self._followed)
         is_there = _evidence(found) >= MIN_EVIDENCE and found.region.matches(self._followed, 0.12)
         return found.region if is_there else None
 
-    def _search(self, stamp_ns: int, frame: np.ndarray) -> Region | None:
-        scale = min(math.sqrt(SEARCH_PIXELS / (frame.shape[0] * frame.shape[1])), SEARCH_SCALE)
-        proposals = self._propose(frame, scale, MIN_SCORE)[:MAX_PROPOSALS]
-        self._scenery.observe(
-            stamp_ns, frame, [region for score, region in proposals if score > NOTABLE]
-        )
+    def _search(self, frame: Frame) -> Region | None:
+        proposals = self._propose(frame.bgr) if frame.proposals is None else frame.proposals
+        notable = [region for score, region in proposals if score > NOTABLE]
+        self._scenery.observe(frame.stamp, frame.bgr, notable)
         checked: list[Region] = []
         best, best_prominence = None, 0.0
         for score, guess in proposals:
@@ -72,7 +76,7 @@ class Finder:
             repeated = any(guess.matches(other, 0.3) for other in checked)
             if hopeless or repeated or self._scenery.holds(guess):
                 continue
-            found = self._align(frame, guess)
+            found = self._align(frame.bgr, guess)
             prominence = self._prominence(score, found)
             if prominence > best_prominence and not self._scenery.holds(found.region):
                 best, best_prominence = found.region, prominence
@@ -80,7 +84,7 @@ class Finder:
             if len(checked) == MAX_CHECKS:
                 break
         self._scenery.pass_over(best)
-        return None if best is None else self._align.settle(frame, best)
+        return None if best is None else self._align.settle(frame.bgr, best)
 
     def _loyalty(self, region: Region) -> float:
         return LOYALTY if self._followed and region.matches(self._followed, 0.5) else 1

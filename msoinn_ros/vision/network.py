@@ -30,5 +30,5 @@ class Network:
 
     def __call__(self, image: np.ndarray) -> np.ndarray:
         """Return the output for one (h, w, 3) float32 image, without the batch axis."""
-        self._net.setInput(np.array([cv2.split(image)]))
+        self._net.setInput(cv2.dnn.blobFromImage(image))
         return self._net.forward()[0]

@@ -29,9 +29,17 @@ class Region:
         (a, b), (c, d) = self.axes.tolist()
         return 2 * math.sqrt(abs(a * d - b * c))
 
+    @cached_property
+    def _point(self) -> complex:
+        return complex(*self.centre)
+
+    def distance(self, other: "Region") -> float:
+        """Between the centres, in pixels."""
+        return abs(self._point - other._point)
+
     def matches(self, other: "Region", tolerance: float) -> bool:
         """Whether centres and sizes differ by less than the share `tolerance` of the size."""
-        difference = max(math.dist(self.centre, other.centre), abs(self.size - other.size))
+        difference = max(self.distance(other), abs(self.size - other.size))
         return difference < tolerance * max(self.size, other.size)
 
     def upright(self) -> "Region":

@@ -1,6 +1,5 @@
 """Things that look like signs but belong to the room: a poster, a logo, a row of books."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +20,7 @@ def _look(frame: np.ndarray, region: Region) -> np.ndarray:
 
 
 def _overlap(first: Region, second: Region) -> bool:
-    return math.dist(first.centre, second.centre) < 0.6 * max(first.size, second.size)
+    return first.distance(second) < 0.6 * max(first.size, second.size)
 
 
 @dataclass

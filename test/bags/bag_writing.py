@@ -4,6 +4,10 @@ from functools import cache
 
 import cv2
 import numpy as np
+import pytest
+
+pytest.importorskip("rosbags")  # rosdep cannot install it from apt
+
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore
 

@@ -52,7 +52,9 @@ def test_a_replay_teaches_and_recalls_every_modality_apart_from_a_real_arm(ros, 
     later = START + 4 * 10**9
     weights = parts.only(parts.lessons(start=later), parts.WRENCH)
     weights += parts.only(showings([(None, (0, 0, 0))] * 2, start=later), CAMERA)
-    write_bag(tmp_path / "weights", weights, "mcap")
+    # The replay cannot know of the watcher, which may hear of new nodes only every three seconds.
+    lead_in = parts.only(showings([(None, (0, 0, 0))] * 2, start=START - 4 * 10**9), CAMERA)
+    write_bag(tmp_path / "weights", lead_in + weights, "mcap")
     (tmp_path / "weights" / "weights.mcap").rename(holds / "weights.mcap")
     (holds / "metadata.yaml").unlink()
 

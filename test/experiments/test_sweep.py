@@ -39,8 +39,8 @@ def plan(folder, text, warn=pytest.fail):
 
 
 def test_each_combination_is_scored_and_each_frame_seen_once(folder, tmp_path, monkeypatch):
-    frames, see = [], SignCamera.see
-    monkeypatch.setattr(SignCamera, "see", lambda *given: frames.append(1) or see(*given))
+    frames, look = [], SignCamera.look
+    monkeypatch.setattr(SignCamera, "look", lambda *given: frames.append(1) or look(*given))
     sweep(folder, tmp_path, "--jobs", 1)
     assert len(frames) == 40 + 72
     keys = ("associator.teach_time", "associator.settle_time", "arm_clusters", "right", "wrong")

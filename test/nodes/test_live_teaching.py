@@ -68,10 +68,25 @@ def test_the_annotated_image_and_the_picture_of_a_held_pose_are_published(rig):
     wait_for(lambda: frames, "an annotated frame")
     rig.arm.place(LEFT)
     wait_for(lambda: pictures, "the sign's picture")
-    node.destroy_subscription(watching)
-    node.destroy_subscription(looking)
+    rig.between_callbacks(node.destroy_subscription, watching)
+    rig.between_callbacks(node.destroy_subscription, looking)
     assert (frames[0].encoding, frames[0].width, frames[0].height) == ("bgr8", 320, 240)
     assert pictures[0].data.tobytes() in load_memory(rig.memory).pictures.values()
+
+
+def test_saving_by_hand_loses_no_lesson(rig):
+    rig.clear_view()
+    rig.operator.call("teach")
+    said = len(rig.operator.announcements)
+    rig.arm.place([1.1, 0, 0])
+    rig.camera.show(picture("danger"))
+    end = rig.now() + 2.5 * 10**9
+    while rig.judgements[-1].stamp < end:
+        rig.operator.call("save")
+    rig.camera.show(picture(None))
+    rig.operator.call("teach", on=False)
+    wait_for(lambda: rig.operator.announcements[said:], "the lesson")
+    assert list(rig.recall("danger").position) == pytest.approx([1.1, 0, 0])
 
 
 def test_parameters_are_declared_with_their_descriptions(rig):

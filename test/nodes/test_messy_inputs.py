@@ -14,6 +14,7 @@ from sensor_msgs.msg import CompressedImage, JointState
 from std_msgs.msg import Header
 
 from msoinn_ros.nodes import wire
+from msoinn_ros.nodes.operator import wait_for
 from msoinn_ros.stamps import SECOND
 
 rng = random.Random(0)
@@ -115,6 +116,23 @@ def test_the_camera_may_be_replaced_by_a_best_effort_one(rig):
         rig.wait_until_said("camera_features", "no messages on")
         topic, reliable = camera._frames.topic_name, camera._frames
         camera._frames = camera.create_publisher(CompressedImage, topic, qos_profile_sensor_data)
-        camera.destroy_publisher(reliable)
+        rig.between_callbacks(camera.destroy_publisher, reliable)
     assert_teaches_and_recalls(rig, "ahead_only", np.array([1.2, 0, 1]))
     assert rig.judgements[-1].stamp > rig.now() - 5 * SECOND
+
+
+def test_a_burst_of_joint_states_is_read_whole(ros, tmp_path):
+    with open_rig(tmp_path, groups=(), settings=["joint_listener.topic=burst"]) as rig:
+        rig.start("joint_listener")
+        states, samples = rig.operator.create_publisher(JointState, "burst", 200), []
+        wire.samples("arm").subscribe(rig.operator, samples.append)
+
+        def send(stamp):
+            states.publish(wire.joint_state(stamp, ["elbow"], np.zeros(1)))
+
+        wait_for(lambda: samples or send(rig.now()), "the listener", 120)
+        stamps = rig.now() + SECOND + np.arange(160) * (SECOND // 200)
+        for stamp in stamps.tolist():
+            send(stamp)
+        wait_for(lambda: samples[-1].stamp == stamps[-4], "the last pose")
+    assert [sample.stamp for sample in samples[-40:]] == stamps[::4].tolist()

@@ -177,6 +177,22 @@ def test_forget_needs_a_taught_sign_in_view(room, view):
         room.pipeline.associator.forget()
 
 
+@pytest.mark.parametrize("action", ["undo", "forget"])
+def test_a_refusal_leaves_the_lesson_under_way_alone(action, monkeypatch):
+    room = Classroom()
+    associator, collect = room.pipeline.associator, room.pipeline.associator.collect
+
+    def refuse_and_collect(answer):
+        if not room.announcements:
+            with pytest.raises(MsoinnError):
+                getattr(associator, action)()
+        return collect(answer)
+
+    monkeypatch.setattr(associator, "collect", refuse_and_collect)
+    room.teach(A, P)
+    assert room.recalls(A, P)
+
+
 def test_forget_works_while_the_learner_is_catching_up_with_a_lesson(room):
     room.recall(A)
     room.pipeline._learners["camera"].adopt(None)

@@ -1,4 +1,8 @@
 import numpy as np
+import pytest
+
+pytest.importorskip("PIL", minversion="10.1")
+
 from PIL import Image
 
 from msoinn_ros.simulation.animation import Animation

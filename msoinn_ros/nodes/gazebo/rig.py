@@ -13,14 +13,14 @@ from msoinn_ros.arm.settings import CommanderSettings, JointSettings
 from msoinn_ros.arm.trajectory import Command, Trajectory, at_rest
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.operator import wait_for
+from msoinn_ros.nodes.operator import wait_while_running
 from msoinn_ros.pipeline.configuration import COMMANDER, load_configuration
+from msoinn_ros.processes import Processes
 from msoinn_ros.simulation import presenter
 from msoinn_ros.simulation.gazebo import CONFIGURATION
 from msoinn_ros.simulation.script import STILLNESS, TOLERANCE, gap
 from msoinn_ros.stamps import nanoseconds, stamp_of
 
-_TIMEOUT = 300  # s of real time; the very first start compiles shaders and the clusterer
 _HISTORY = 30_000  # joint states, ten minutes' worth
 _REST_TIME = 0.2  # s
 _LATE = 5.0  # s past the end of a move
@@ -28,11 +28,11 @@ _PRESENTER_TOLERANCE = 0.02  # m or rad
 
 
 class Rig(Node):
-    """Use it inside `spinning`. `check` raises if what it waits for can no longer happen."""
+    """Use it inside `spinning`. Any wait fails once one of `processes` ends."""
 
-    def __init__(self, namespace: str, check: Callable[[], None]) -> None:
+    def __init__(self, namespace: str, processes: Processes) -> None:
         super().__init__("msoinn_rig", namespace=namespace)
-        self._check = check
+        self._processes = processes
         self._settings = load_configuration([CONFIGURATION]).of(COMMANDER, CommanderSettings)
         self._limits = find_limits(self._settings, {})
         self._history: deque[tuple[int, np.ndarray]] = deque(maxlen=_HISTORY)
@@ -71,11 +71,7 @@ class Rig(Node):
         return np.array([pose for at, pose in self._history.copy() if at >= stamp])
 
     def wait(self, condition: Callable[[], object], what: str) -> None:
-        def is_met() -> object:
-            self._check()
-            return condition()
-
-        wait_for(is_met, what, _TIMEOUT)
+        wait_while_running(self._processes, condition, what)
 
     def wait_until(self, stamp: int) -> None:
         self.wait(lambda: self.now >= stamp, "simulated time to pass")

@@ -3,23 +3,20 @@
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes.gazebo.rig import Rig
 from msoinn_ros.nodes.operator import Operator, ros_context, spinning
-from msoinn_ros.processes import MSOINN, isolate, running
+from msoinn_ros.processes import MSOINN, QUIET, Processes, isolate, running
 from msoinn_ros.simulation import gazebo
 from msoinn_ros.simulation.scene import write_world
 
-Processes = Mapping[str, subprocess.Popen]
-
 
 @contextmanager
-def simulating(namespace: str, headless: bool, options: Sequence[str]) -> Iterator[Processes]:
-    """Run everything, out of any other ROS system's hearing. `options` are for `msoinn run`."""
+def simulating(namespace: str, headless: bool, words: Sequence[str]) -> Iterator[Processes]:
+    """Run everything, out of any other ROS system's hearing. `words` start the pipeline."""
     gazebo.bindings()
     isolate()
     with ExitStack() as stack:
@@ -27,8 +24,7 @@ def simulating(namespace: str, headless: bool, options: Sequence[str]) -> Iterat
         commands = gazebo.commands(write_world(folder), headless)
         commands["the bridge"] = [sys.executable, "-m", gazebo.BRIDGE]
         commands["the bridge"] += ["--ros-args", "-r", f"__ns:=/{namespace.strip('/')}"]
-        commands["the pipeline"] = [*MSOINN, "run", f"--namespace={namespace}", *options]
-        commands["the pipeline"] += ["--ros-args", "--log-level", "warn"]
+        commands["the pipeline"] = [*MSOINN, *words, *QUIET]
         print("Starting Gazebo and the nodes...", flush=True)
         yield {
             name: stack.enter_context(running(command, stdin=subprocess.DEVNULL))
@@ -38,15 +34,9 @@ def simulating(namespace: str, headless: bool, options: Sequence[str]) -> Iterat
 
 @contextmanager
 def connected(namespace: str, processes: Processes) -> Iterator[tuple[Rig, Operator]]:
-    """Wait until frames and joint states flow. Any wait fails once one of `processes` ends."""
-
-    def check() -> None:
-        for name, process in processes.items():
-            if process.poll() is not None:
-                raise MsoinnError(f"{name} has ended, with status {process.returncode}")
-
+    """Wait until frames and joint states flow."""
     with ros_context():
-        rig, operator = Rig(namespace, check), Operator(namespace)
+        rig, operator = Rig(namespace, processes), Operator(namespace)
         with spinning(rig, operator):
             rig.wait(rig.is_ready, f"the simulation in {rig.get_namespace()}")
             rig.wait(operator.is_ready, "the nodes to start")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from msoinn_ros.arm.commander import MOVING
 from msoinn_ros.nodes.gazebo.recorders import recording
 from msoinn_ros.nodes.gazebo.rig import Rig
 from msoinn_ros.nodes.operator import Operator
@@ -83,4 +84,4 @@ class Teacher:
         return outcome
 
     def _is_at_rest(self) -> bool:
-        return self._rig.is_still() and "; moving" not in self._operator.says(COMMANDER)
+        return self._rig.is_still() and not self._operator.says(COMMANDER).startswith(MOVING)
