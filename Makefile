@@ -19,15 +19,17 @@ test: $(INSTALLED)
 sim:
 	scripts/sim $(ARGS)
 
-# ONLY names some of the benchmarks. SETS is a folder of labelled point sets, for `quality`.
-ONLY ?= learning vision scaling bags live soak kills
+# ONLY names some of the benchmarks. SETS and BAGS are further inputs, for `quality` and `bags`.
+ONLY ?= learning quality vision scaling bags live soak kills
+INPUTS_quality = $(SETS)
+INPUTS_bags = $(BAGS)
 bench: export OMP_NUM_THREADS = 1
 bench: export OPENBLAS_NUM_THREADS = 1
 bench: $(INSTALLED)
 	$(RUN) pip install --quiet --requirement benchmarks/requirements.txt \
 		"numpy==$$(.venv/bin/python -c 'import numpy; print(numpy.__version__)')"
-	for name in $(ONLY); do $(RUN) benchmarks.$$name || exit; done
-	$(if $(SETS),$(RUN) benchmarks.quality '$(SETS)')
+	$(RUN) compileall -q msoinn_ros  # as an installation would
+	$(foreach name,$(ONLY),$(RUN) benchmarks.$(name) $(INPUTS_$(name)) &&) true
 
 $(INSTALLED): setup.py
 ifdef ROS_DISTRO

@@ -28,8 +28,8 @@ from benchmarks.tables import print_table
 from msoinn_ros.clustering import MSoinn, warm_up
 
 SIZES = [*itertools.product((7, 64, 1024, 4800), (100, 1000)), (7, 10_000), (64, 10_000)]
-DIFFUSE_SIZES = [(64, 100), (64, 1000), (4800, 100)]
-PEER_SECONDS = 0.15
+DIFFUSE_SIZES = [(64, 100), (64, 1000), (1024, 100), (4800, 100)]
+PEER_SECONDS, ROUNDS = 0.15, 3
 TRANSCRIPTION = Path(__file__).parent.parent / "test" / "clustering" / "transcription.py"
 
 Times = tuple[float, float]
@@ -44,8 +44,8 @@ def msoinn_times(rows: np.ndarray, tau: float) -> Times:
         for row in singles:
             learn_one(row)
 
-    batch = cpu_time(lambda: MSoinn(tau).partial_fit(rows), repeats=3)
-    return batch / len(rows), cpu_time(one_at_a_time, repeats=3) / len(rows)
+    batch = cpu_time(lambda: MSoinn(tau).partial_fit(rows))
+    return batch / len(rows), cpu_time(one_at_a_time) / len(rows)
 
 
 def soinn_times(rows: np.ndarray, nodes: np.ndarray) -> Times:
@@ -87,10 +87,12 @@ def dbstream_times(rows: np.ndarray, nodes: np.ndarray, tau: float) -> Times:
 
 def peer_row(rows: np.ndarray, tau: float) -> list[str]:
     nodes = MSoinn(tau).partial_fit(rows).patterns
-    ours = np.array(msoinn_times(rows, tau))
+    # The closest two take turns, and each keeps its best, since a shared machine's speed drifts.
+    rounds = [(msoinn_times(rows, tau), soinn_times(rows, nodes)) for _ in range(ROUNDS)]
+    ours, closest = np.min(rounds, axis=0)
     peers = np.array(
         [
-            soinn_times(rows, nodes),
+            closest,
             minigng_times(rows, nodes),
             dbstream_times(rows, nodes, tau),
             fuzzy_art_times(rows, nodes),
@@ -128,9 +130,9 @@ def longest_step() -> str:
     return _milliseconds(longest)
 
 
-def without_numba() -> str:
+def without_numba(stream: Callable[[int, int], tuple[np.ndarray, float]]) -> str:
     with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(_interpreted_step, sized_stream(64, 1000))
+        return pool.apply(_interpreted_step, stream(64, 1000))
 
 
 def lesson_times() -> list[list[str]]:
@@ -176,13 +178,16 @@ def main() -> None:
             "Ratio",
             "Same",
         ],
-        itertools.starmap(transcription_row, itertools.product((7, 64), (1, None), (0.5, None))),
+        itertools.starmap(
+            transcription_row, itertools.product((7, 64, 1024), (1, None), (0.5, None))
+        ),
     )
     print_table(
         ["What", "Time"],
         [
             ["Longest step on the way to 10,000 nodes of 64 dimensions", longest_step()],
-            ["An input without numba, 1,000 nodes of 64 dimensions", without_numba()],
+            ["An input without numba, 1,000 nodes of 64 dimensions", without_numba(sized_stream)],
+            ["The same, on diffuse blobs", without_numba(diffuse_stream)],
             *lesson_times(),
         ],
     )

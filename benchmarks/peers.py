@@ -3,7 +3,7 @@
 import contextlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
@@ -19,7 +19,7 @@ def soinn_nodes(rows: np.ndarray, **settings: float) -> np.ndarray:
         return soinn.learn(rows, **settings)
 
 
-def as_dicts(rows: np.ndarray) -> list[dict[int, float]]:
+def as_dicts(rows: np.ndarray) -> list[dict[Hashable, float]]:
     """Rows as river takes them."""
     return [dict(enumerate(row)) for row in rows.tolist()]
 

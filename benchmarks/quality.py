@@ -1,9 +1,10 @@
-"""Clustering quality after one pass: `python -m benchmarks.quality FOLDER`.
+"""Clustering quality after one pass: `python -m benchmarks.quality [FOLDER]`.
 
-FOLDER holds CSV files with a header line and one point a line, its label last. Each set is
-scaled into the unit box. For each set and order, every method gets the same number of random
-trials and keeps its best adjusted Rand index. Those settings then run on fresh orderings, which
-shows how much of the best score was luck. Every point is assigned: no method may abstain.
+It runs on six sets from scikit-learn, and then on the CSV files in FOLDER, which have a header
+line and one point a line, its label last. Each set is scaled into the unit box. For each set and
+order, every method gets the same number of random trials and keeps its best adjusted Rand index.
+Those settings then run on fresh orderings, which shows how much of the best score was luck. Every
+point is assigned: no method may abstain.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from minigng import MiniGNG
 from river.cluster import DBSTREAM
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
+from sklearn import datasets
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.peers import as_dicts, complement_coded, print_versions, soinn_nodes
@@ -115,29 +117,46 @@ def tuned_scores(method: Method, table: np.ndarray, order: str, trials: int) -> 
     return best, float(np.mean([score(trial, 1 + fresh) for fresh in range(FRESH_ORDERINGS)]))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--trials", type=int, default=20)
-    parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
-    arguments = parser.parse_args()
-    paths = sorted(arguments.folder.glob("*.csv"))
-    if not paths:
-        parser.error(f"{arguments.folder} holds no CSV files")
-    tables = {path.stem: np.loadtxt(path, delimiter=",", skiprows=1) for path in paths}
+def scikit_learn_sets() -> dict[str, np.ndarray]:
+    round_blobs, labels = datasets.make_blobs(1500, random_state=170)
+    wine, vintners = datasets.load_wine(return_X_y=True)
+    sets = {
+        "iris": datasets.load_iris(return_X_y=True),
+        "wine": ((wine - wine.mean(axis=0)) / wine.std(axis=0), vintners),
+        "circles": datasets.make_circles(1500, factor=0.5, noise=0.05, random_state=0),
+        "stretched": (round_blobs @ [[0.6, -0.6], [-0.4, 0.8]], labels),
+        "uneven": datasets.make_blobs(1500, cluster_std=[1.0, 2.5, 0.5], random_state=170),
+        "5 dimensions": datasets.make_blobs(1500, 5, centers=8, random_state=0),
+    }
+    return {name: np.column_stack(columns) for name, columns in sets.items()}
 
+
+def compare(tables: dict[str, np.ndarray], methods: list[str], trials: int) -> None:
     def row(name: str, order: str) -> list[str]:
-        scores = np.array(
-            [tuned_scores(METHODS[name], each, order, arguments.trials) for each in tables.values()]
-        )
+        scores = np.array([tuned_scores(METHODS[name], t, order, trials) for t in tables.values()])
         means = (f"{mean:.3f}" for mean in scores.mean(axis=0))
         return [order, name, *means, *(f"{best:.2f}" for best in scores[:, 0])]
 
-    print_versions()
     print_table(
         ["Order", "Method", "Mean", "Mean, fresh orderings", *tables],
-        (row(name, order) for order in ORDERS for name in arguments.methods),
+        (row(name, order) for order in ORDERS for name in methods),
     )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path)
+    parser.add_argument("--trials", type=int, default=20)
+    parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
+    arguments = parser.parse_args()
+    print_versions()
+    compare(scikit_learn_sets(), arguments.methods, arguments.trials)
+    if arguments.folder:
+        paths = sorted(arguments.folder.glob("*.csv"))
+        if not paths:
+            parser.error(f"{arguments.folder} holds no CSV files")
+        tables = {path.stem: np.loadtxt(path, delimiter=",", skiprows=1) for path in paths}
+        compare(tables, arguments.methods, arguments.trials)
 
 
 def _stream(table: np.ndarray, order: str, seed: int) -> tuple[np.ndarray, np.ndarray]:

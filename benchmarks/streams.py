@@ -36,7 +36,7 @@ def sized_stream(dim: int, nodes: int) -> tuple[np.ndarray, float]:
 
 
 def diffuse_stream(dim: int, nodes: int) -> tuple[np.ndarray, float]:
-    """A stream and its tau, with one blob a node, so wide that no bound can spare a distance."""
+    """A stream and its tau, with one blob a node, so wide that no sketch can rule a node out."""
     rng, spread = np.random.default_rng(0), 0.08
     rows = rng.uniform(0.2, 0.8, (nodes, dim))[rng.integers(nodes, size=max(8 * nodes, 1500))]
     return rng.normal(rows, spread).clip(0, 1), 1.7 * spread
