@@ -124,8 +124,6 @@ def main() -> None:
     if arguments.floor:
         floor(arguments.floor)
         return
-    warm_up = "from msoinn_ros.clustering import warm_up; warm_up()"  # compiles on a first run
-    subprocess.run([sys.executable, "-c", warm_up], check=True)
     header = ["Bag", "Teach", "Recall", "Time against the floor", "Peak MB"]
     with tempfile.TemporaryDirectory() as folder:
         print_table(header, rows(Path(folder), arguments.bags))

@@ -10,7 +10,6 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.tables import print_table
-from msoinn_ros.clustering import warm_up
 from msoinn_ros.nodes.operator import ros_context
 from msoinn_ros.processes import isolate
 
@@ -20,7 +19,6 @@ KILLS = 100
 def main() -> None:
     sys.path.append(str(Path(__file__).parents[1] / "test"))
     isolate()
-    warm_up()
     with tempfile.TemporaryDirectory() as folder, ros_context():
         counts = importlib.import_module("crashes").survive_kills(Path(folder), range(KILLS))
     print_table(["Survived", "Count"], counts.most_common())

@@ -18,7 +18,6 @@ from benchmarks.driver import FRAME_RATE, RELAYED, SECONDS, driven, image
 from benchmarks.film import CAMERAS, Film
 from benchmarks.synthetic import DRAWN, taught_memory
 from benchmarks.tables import print_table
-from msoinn_ros.clustering import warm_up
 from msoinn_ros.nodes.operator import ros_context
 from msoinn_ros.pipeline.camera_features import CameraFeatures, CameraSettings
 from msoinn_ros.pipeline.configuration import load_configuration
@@ -91,7 +90,6 @@ def help_time() -> float:
 
 def main() -> None:
     isolate()
-    warm_up()
     cv2.setNumThreads(1)
     with tempfile.TemporaryDirectory() as folder, ros_context():
         with closing(MemoryStore(Path(folder))) as store:

@@ -21,9 +21,7 @@ def private_ros_home(tmp_path_factory):
 @pytest.fixture(scope="session")
 def ros():
     """One rclpy context for the nodes that live in the test process."""
-    from msoinn_ros.clustering import warm_up
     from msoinn_ros.nodes.operator import ros_context
 
-    warm_up()  # once, and not in every learner at the same time
     with ros_context():
         yield

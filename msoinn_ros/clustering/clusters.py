@@ -23,24 +23,34 @@ def label_connected(graph: Graph) -> None:
         if a != NONE:
             a, b = _root(nodes, a), _root(nodes, b)
             nodes[max(a, b)]["link"] = min(a, b)
-    _name_clusters(graph)
+    for row in range(node_count(graph)):
+        _name_cluster(nodes, row)
+    graph.counters[0]["labelled"] = True
 
 
-def strongest_first(graph: Graph) -> np.ndarray:
-    """The EDGE records in the order that `label_by_density` takes."""
-    edges = graph.used_edges()
-    return edges[np.lexsort((edges["b"], edges["a"], -edges["signals"]))]
+def label_taught(graph: Graph) -> None:
+    """A taught node stays in the cluster in which it was taught."""
+    nodes = graph.used_nodes()
+    np.copyto(nodes["cluster"], nodes["owner"], where=nodes["owner"] != UNTAUGHT)
+
+
+def untaught_part(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of the untaught nodes, and the EDGE records between them, strongest first."""
+    is_untaught, edges = graph.used_nodes()["owner"] == UNTAUGHT, graph.used_edges()
+    edges = edges[is_untaught[edges["a"]]]
+    order = np.lexsort((edges["b"], edges["a"], -edges["signals"]))
+    return np.flatnonzero(is_untaught), edges[order]
 
 
 @kernel
-def label_by_density(graph: Graph, edges: np.ndarray) -> None:
+def label_by_density(graph: Graph, rows: np.ndarray, edges: np.ndarray) -> None:
     """Lifelong clusters: the nodes that edges connect without crossing a valley.
 
     An edge joins two groups unless it has fewer signals than `valley` times the lower of their
     peaks. With `valley` 0, as in the paper's settings, that is `label_connected`.
     """
     nodes, valley = graph.nodes, graph.settings[0]["valley"]
-    for row in range(node_count(graph)):
+    for row in rows:
         nodes[row]["link"], nodes[row]["score"] = row, EDGE_SHARE * nodes[row]["signals"]
     for edge in range(len(edges)):
         a, b = _root(nodes, edges[edge]["a"]), _root(nodes, edges[edge]["b"])
@@ -48,17 +58,15 @@ def label_by_density(graph: Graph, edges: np.ndarray) -> None:
         if a != b and signals >= valley * min(peak_a, peak_b):
             nodes[max(a, b)]["link"] = min(a, b)
             nodes[min(a, b)]["score"] = max(peak_a, peak_b, signals)
-    _name_clusters(graph)
+    for row in rows:
+        _name_cluster(nodes, row)
+    graph.counters[0]["labelled"] = True
 
 
 @kernel
-def _name_clusters(graph: Graph) -> None:
-    """Name each cluster after its oldest node. A taught node stays where it was taught."""
-    nodes = graph.nodes
-    for row in range(node_count(graph)):
-        owner = nodes[row]["owner"]
-        nodes[row]["cluster"] = nodes[_root(nodes, row)]["id"] if owner == UNTAUGHT else owner
-    graph.counters[0]["labelled"] = True
+def _name_cluster(nodes: np.ndarray, row: int) -> None:
+    """A cluster is named after its oldest node."""
+    nodes[row]["cluster"] = nodes[_root(nodes, row)]["id"]
 
 
 @kernel

@@ -114,6 +114,19 @@ def rebuilt(graph: Graph, keep: np.ndarray | None = None) -> Graph:
     return build_graph(graph.settings, graph.counters, nodes, edges, patterns)
 
 
+def united(graph: Graph, other: Graph) -> Graph:
+    """A copy of `graph` with the nodes and edges of `other`, which shares no node with it."""
+    nodes = np.concatenate([graph.used_nodes(), other.used_nodes()])
+    patterns = np.concatenate([graph.used_patterns(), other.used_patterns()])
+    ours, theirs, order = graph.used_edges(), other.used_edges(), np.argsort(nodes["id"])
+    ids = nodes["id"][order]
+    for part, edges in ((graph, ours), (other, theirs)):
+        for end in "ab":
+            edges[end] = np.searchsorted(ids, part.nodes["id"][edges[end]])
+    edges = np.concatenate([ours, theirs])
+    return build_graph(graph.settings, graph.counters, nodes[order], edges, patterns[order])
+
+
 @kernel
 def node_count(graph: Graph) -> int:
     return graph.counters[0]["nodes"]

@@ -1,16 +1,24 @@
 """Lessons: which nodes a run of inputs leaves protected, and in which cluster."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from msoinn_ros.clustering.graph import IN_LESSON, NONE, UNTAUGHT, Graph
+from msoinn_ros.clustering.graph import IN_LESSON, NONE, UNTAUGHT, Graph, rebuilt
 
 STRAY = -1
 
 
-def begin_lesson(graph: Graph, clusters: np.ndarray) -> np.ndarray:
-    """Open the given taught clusters to the coming inputs. Returns the ids of their nodes."""
+def set_aside(graph: Graph, clusters: Sequence[int]) -> tuple[Graph, Graph]:
+    """Part a graph into what a lesson of the taught `clusters` may change, and the rest."""
+    is_open = np.isin(graph.used_nodes()["owner"], [UNTAUGHT, *clusters])
+    return rebuilt(graph, keep=is_open), rebuilt(graph, keep=~is_open)
+
+
+def begin_lesson(graph: Graph) -> np.ndarray:
+    """Open the taught nodes to the coming inputs. Returns their ids."""
     nodes = graph.used_nodes()
-    members = np.isin(nodes["owner"], clusters)
+    members = nodes["owner"] != UNTAUGHT
     nodes["owner"][members] = IN_LESSON
     graph.counters["teaching"] = True
     return nodes["id"][members]

@@ -8,12 +8,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from msoinn_ros.clustering import state as stored
-from msoinn_ros.clustering.clusters import label_by_density, strongest_first
-from msoinn_ros.clustering.graph import COUNTERS, EDGE, NODE, UNTAUGHT, Graph, build_graph, rebuilt
+from msoinn_ros.clustering.clusters import label_by_density, label_taught, untaught_part
+from msoinn_ros.clustering.graph import (
+    COUNTERS,
+    EDGE,
+    NODE,
+    UNTAUGHT,
+    Graph,
+    build_graph,
+    rebuilt,
+    united,
+)
 from msoinn_ros.clustering.inputs import checked_pattern, checked_rows
 from msoinn_ros.clustering.jit import compile_for
 from msoinn_ros.clustering.learning import learn_rows
-from msoinn_ros.clustering.lessons import begin_lesson, end_lesson
+from msoinn_ros.clustering.lessons import begin_lesson, end_lesson, set_aside
 from msoinn_ros.clustering.queries import UNKNOWN, predict_rows, rank_clusters
 from msoinn_ros.clustering.settings import SETTINGS, checked_number, checked_positive, make_settings
 from msoinn_ros.errors import MsoinnError
@@ -131,7 +140,7 @@ class MSoinn:
             and len(x) == graph.patterns.shape[1] > 0
         )
         if not (ready and _kernels().learn_rows(graph, x, _UNREAD_WINNER)):
-            self._learn(checked_pattern(x, self._dim)[np.newaxis])
+            self._learn(checked_pattern(x, self._dim)[np.newaxis], _kernels())
 
     def partial_fit(self, X: ArrayLike) -> "MSoinn":
         """Learn the (n, dim) rows in order. If one is invalid, none is learnt."""
@@ -140,7 +149,7 @@ class MSoinn:
 
     def winners(self, X: ArrayLike) -> np.ndarray:
         """Learn like `partial_fit`, and return per row the id of the node that won or was made."""
-        return self._learn(checked_rows(X, self._dim))
+        return self._learn(checked_rows(X, self._dim), _kernels())
 
     def teach(self, X: ArrayLike, clusters: Sequence[int] = ()) -> np.ndarray:
         """Learn the rows as views of one thing, and protect the nodes that stand for it.
@@ -156,9 +165,13 @@ class MSoinn:
         for cluster in clusters:
             if not self.taught[self._members(cluster)].all():
                 raise MsoinnError(f"Cluster {cluster} was never taught")
-        members = begin_lesson(self._graph, np.array(list(clusters), np.int64))
-        winners = self._learn(rows)
-        return end_lesson(self._graph, members, rows, winners)
+        self._fix_dimension(rows)
+        open_part, rest = set_aside(self._graph, clusters)
+        members, pupil = begin_lesson(open_part), self._around(open_part)
+        winners = pupil._learn(rows, _kernels_at_hand())
+        winners = end_lesson(pupil._graph, members, rows, winners)
+        self._graph = united(pupil._graph, rest)
+        return winners
 
     def predict_one(self, x: ArrayLike) -> int:
         """The cluster of the nearest node, or -1 if `x` is beyond that node's threshold."""
@@ -179,9 +192,7 @@ class MSoinn:
             return []
         if not taught_only:
             self._label()
-        clusters, gaps = np.empty(count, np.int64), np.empty(count)
-        found = _kernels().rank_clusters(self._graph, pattern, bool(taught_only), clusters, gaps)
-        return list(zip(clusters[:found].tolist(), gaps[:found].tolist(), strict=True))
+        return rank_clusters(self._graph, pattern, count, taught_only)
 
     def place(self, cluster: int, pattern: ArrayLike) -> None:
         """Put every node of a cluster at `pattern`."""
@@ -247,19 +258,19 @@ class MSoinn:
         return members
 
     def _label(self) -> None:
-        """Bring the nodes' clusters up to date, without compiling for that alone."""
         if not self._graph.counters[0]["labelled"]:
-            loaded = _kernels.cache_info().currsize
-            label = _kernels().label_by_density if loaded else label_by_density
-            label(self._graph, strongest_first(self._graph))
+            label_taught(self._graph)
+            _kernels_at_hand().label_by_density(self._graph, *untaught_part(self._graph))
 
-    def _learn(self, rows: np.ndarray) -> np.ndarray:
+    def _fix_dimension(self, rows: np.ndarray) -> None:
         if self._dim == 0:
-            self._graph = self._graph._replace(patterns=np.empty((0, rows.shape[1])))
-            self._graph = rebuilt(self._graph)
+            self._graph = rebuilt(self._graph._replace(patterns=np.empty((0, rows.shape[1]))))
+
+    def _learn(self, rows: np.ndarray, kernels: "_Kernels") -> np.ndarray:
+        self._fix_dimension(rows)
         winners, done = np.empty(len(rows), np.int64), 0
         while True:
-            done += _kernels().learn_rows(self._graph, rows[done:].ravel(), winners[done:])
+            done += kernels.learn_rows(self._graph, rows[done:].ravel(), winners[done:])
             if done == len(rows):
                 return winners
             self._graph = rebuilt(self._graph)
@@ -280,7 +291,6 @@ def warm_up() -> None:
 class _Kernels(NamedTuple):
     learn_rows: Callable[..., Any]
     predict_rows: Callable[..., Any]
-    rank_clusters: Callable[..., Any]
     label_by_density: Callable[..., Any]
 
 
@@ -290,9 +300,14 @@ def _kernels() -> _Kernels:
     return _Kernels(
         compile_for(learn_rows, graph, floats, ids),
         compile_for(predict_rows, graph, floats, ids),
-        compile_for(rank_clusters, graph, floats, True, ids, floats),
-        compile_for(label_by_density, graph, graph.edges),
+        compile_for(label_by_density, graph, ids, graph.edges),
     )
+
+
+def _kernels_at_hand() -> _Kernels:
+    """For work that takes less time than loading numba: machine code only if it is loaded."""
+    is_loaded = _kernels.cache_info().currsize
+    return _kernels() if is_loaded else _Kernels(learn_rows, predict_rows, label_by_density)
 
 
 def _empty_graph(settings: np.ndarray) -> Graph:

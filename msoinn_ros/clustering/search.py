@@ -4,15 +4,7 @@ import math
 
 import numpy as np
 
-from msoinn_ros.clustering.graph import (
-    IN_LESSON,
-    NONE,
-    UNTAUGHT,
-    Graph,
-    first_edge,
-    follow,
-    node_count,
-)
+from msoinn_ros.clustering.graph import NONE, Graph, first_edge, follow, node_count
 from msoinn_ros.clustering.jit import kernel
 from msoinn_ros.clustering.sketches import cutoff, distance, distance_within, next_candidate, scan
 
@@ -23,21 +15,17 @@ def nearest_two(
 ) -> tuple[int, float, int, float]:
     """Step 4: the nearest node and its distance, then the second nearest and its distance.
 
-    Nodes beyond `limit`, in the cluster `other_than`, or taught as something other than the
-    lesson in progress do not count. A missing node is NONE, at an infinite distance.
+    Nodes beyond `limit` or in the cluster `other_than` do not count. A missing node is NONE, at
+    an infinite distance.
     """
     first, first_gap, second, second_gap = NONE, math.inf, NONE, math.inf
-    teaching = graph.counters[0]["teaching"]
     slack = scan(graph.sketches, graph.copies, node_count(graph), pattern, limit)
     bounds, row = graph.sketches[-1][: node_count(graph)], NONE
     while True:
         row = next_candidate(bounds, row, cutoff(min(limit, second_gap), slack))
         if row == len(bounds):
             break
-        node = graph.nodes[row]
-        if node["cluster"] == other_than:
-            continue
-        if teaching and node["owner"] != UNTAUGHT and node["owner"] != IN_LESSON:
+        if graph.nodes[row]["cluster"] == other_than:
             continue
         gap = distance_within(pattern, graph.patterns[row], min(limit, second_gap))
         if gap > limit or gap >= second_gap:

@@ -38,7 +38,9 @@ def run_nodes(
     cv2.setNumThreads(1)
     # rclpy's own handler would end the context before the arm is stopped and the memory saved.
     rclpy.init(args=ros_arguments, signal_handler_options=SignalHandlerOptions.NO)
-    if any(learner_node(modality) in names for modality in configuration.associator.modalities):
+    associator = configuration.associator
+    learners = {learner_node(modality) for modality in associator.modalities}
+    if associator.algorithm == "paper" and learners.intersection(names):
         get_logger("msoinn").info("loading the clusterer; the very first start compiles it")
         warm_up()
     stop = threading.Event()

@@ -58,7 +58,7 @@ def test_a_warm_cache_compiles_nothing_and_no_call_needs_numba_after_warm_up():
     assert run(before, WORK, "print(len(compiles.buffer), len(loads.buffer))").endswith("\n0 0\n")
 
 
-def test_opening_and_editing_a_stored_network_never_imports_numba(tmp_path):
+def test_opening_teaching_and_ranking_never_import_numba(tmp_path):
     network = MSoinn(1)
     for value in (0, 10):
         network.teach([[value], [value + 1.2]] * 2)
@@ -69,10 +69,12 @@ def test_opening_and_editing_a_stored_network_never_imports_numba(tmp_path):
         network = MSoinn.from_state(np.load({str(tmp_path / "network.npz")!r})).copy()
         network.place(0, [3])
         network.remove(2)
+        network.teach([[20]] * 2)
         network.state()
-        print(network.node_clusters, network.edges, "numba" in sys.modules)
+        ranking = network.nearest_clusters([19], 3)
+        print(network.node_clusters, network.edges, ranking, "numba" in sys.modules)
     """
-    assert run(script) == "[0 0] [[0 1]] False\n"
+    assert run(script) == "[0 0 4] [[0 1]] [(4, 1.0), (0, 16.0)] False\n"
 
 
 @pytest.mark.parametrize("blocked", [[], ["__pycache__"], ["__pycache__", "cache"]])
