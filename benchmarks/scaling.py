@@ -27,14 +27,13 @@ def rows(memories: list[Memory], teaching: bool) -> Iterator[list[object]]:
     for number in range(FRAMES):
         sign, stamp = number // FRAMES_A_SIGN % len(DRAWN), SECOND + number * STEP
         held, start = pose(sign), time.thread_time()
-        sample = features.read(message(sign, stamp), stamp)
-        assert sample
+        samples = features.read(message(sign, stamp), stamp)
         vision += time.thread_time() - start
         for index, pipeline in enumerate(pipelines):
             start = time.thread_time()
             for later in range(POSES_A_FRAME):
                 pipeline.feed(POSE, Sample(stamp + later * STEP // POSES_A_FRAME, ARM, held))
-            recalls[index] += len(pipeline.feed("camera", sample))
+            recalls[index] += sum(len(pipeline.feed("camera", seen)) for seen in samples)
             rest[index] += time.thread_time() - start
     for size, pipeline, after, recalled in zip(SIZES, pipelines, rest, recalls, strict=True):
         yield [

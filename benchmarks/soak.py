@@ -7,7 +7,6 @@ decoding and vision too. The memory is saved and reopened at each row.
 import os
 import tempfile
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -38,10 +37,11 @@ class Soak:
         self.pipeline.announcements.clear()
         held, poses = pose(number) * teaching, []
         for modality, sample in showing(number, self._start, FRAMES_A_SHOWING, held):
+            samples = [sample]
             if filmed and modality != POSE:
-                seen = self._features.read(message(number, sample.stamp), sample.stamp)
-                sample = seen or replace(sample, vector=None)
-            poses += [r.values for r in self.pipeline.feed(modality, sample) if r.target == POSE]
+                samples = self._features.read(message(number, sample.stamp), sample.stamp)
+            recalls = (found for each in samples for found in self.pipeline.feed(modality, each))
+            poses += [found.values for found in recalls if found.target == POSE]
         if teaching or number >= SIGNS:
             return not poses
         return len(poses) == 1 and np.allclose(poses[0], pose(number), atol=0.001)

@@ -41,8 +41,8 @@ def message(number: int, stamp: int) -> Any:
 def sighting(number: int) -> Sample:
     """Return how sign `number` looks to the learner."""
     if number < len(DRAWN):
-        sample = CameraFeatures(CameraSettings()).read(message(number, SECOND), SECOND)
-        assert sample and sample.vector is not None
+        (sample,) = CameraFeatures(CameraSettings()).read(message(number, SECOND), SECOND)
+        assert sample.vector is not None
         return sample
     drawn = sighting(0)
     vector = np.random.default_rng([1, number]).normal(size=np.asarray(drawn.vector).shape)

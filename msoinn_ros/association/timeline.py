@@ -2,11 +2,11 @@
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median
 
 from msoinn_ros.association.matches import Match
-from msoinn_ros.stamps import SECOND
+from msoinn_ros.stamps import JUMP, SECOND
 
 HISTORY = 15 * SECOND  # how far back a lesson may reach; learners buffer their inputs as long
 
@@ -32,7 +32,14 @@ class Timeline:
                 return match
         return None
 
+    def is_rewound_by(self, match: Match) -> bool:
+        """Tell whether time has jumped back. A late find in frames that seemed empty is no jump."""
+        later = takewhile(lambda m: m.stamp > match.stamp, reversed(self._matches))
+        return any(m.showing is not None or m.stamp - match.stamp > JUMP for m in later)
+
     def add(self, match: Match) -> None:
+        while self._matches and self._matches[-1].stamp >= match.stamp:
+            self._matches.pop()
         self._matches.append(match)
         while match.stamp - self._matches[0].stamp > HISTORY:
             self._matches.popleft()

@@ -35,16 +35,16 @@ class Feed:
         quiet = "none holds a whole input" if self.messages else "there is none in the time range"
         return f"no usable message on {self.topic.name}: {self.first_refusal or quiet}"
 
-    def collect(self, outcome: Callable[[], Sample | None]) -> Iterator[tuple[str, Sample]]:
+    def collect(self, outcome: Callable[[], list[Sample]]) -> Iterator[tuple[str, Sample]]:
         self.messages += 1
         try:
-            sample = outcome()
+            samples = outcome()
         except MsoinnError as error:
             self.refused += 1
             self.first_refusal = self.first_refusal or str(error)
             return
-        if sample:
-            self.samples += 1
+        self.samples += len(samples)
+        for sample in samples:
             yield self.modality, sample
 
 
@@ -58,16 +58,16 @@ def run_feeds(
     """
     cv2.setNumThreads(1)  # its own pool spins more than it helps, on networks this small
     sys.setswitchinterval(0.0002)  # or each return from OpenCV may wait 5 ms for the interpreter
-    waiting: deque[tuple[Feed, Callable[[], Sample | None]]] = deque()
+    waiting: deque[tuple[Feed, Callable[[], list[Sample]]]] = deque()
     frames = 0
     with ThreadPoolExecutor(1) as unpacker, ThreadPoolExecutor(1) as looker:
 
-        def begin(feed: Feed, received: int, data: bytes) -> Callable[[], Sample | None]:
+        def begin(feed: Feed, received: int, data: bytes) -> Callable[[], list[Sample]]:
             source, decode = feed.source, feed.topic.decode
             if not isinstance(source, CameraFeatures):
                 return lambda: source.read(decode(data), received)
             unpacked = unpacker.submit(lambda: source.unpack(decode(data), received)).result
-            return looker.submit(lambda: source.look(f) if (f := unpacked()) else None).result
+            return looker.submit(lambda: source.look(f) if (f := unpacked()) else []).result
 
         for received, topic, data in messages:
             for feed in (feed for feed in feeds if feed.topic is topic):

@@ -77,7 +77,7 @@ class Classroom:
             position = pose + self._rng.normal(0, 1e-4, len(pose))
             messages[POSE] = SimpleNamespace(name=JOINTS, position=position)
         for modality, message in messages.items():
-            if sample := self._sources[modality].read(message, self.now):
+            for sample in self._sources[modality].read(message, self.now):
                 yield modality, sample
 
 

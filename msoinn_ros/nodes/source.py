@@ -42,15 +42,15 @@ class SourceNode(StageNode):
 
     def _on_message(self, message: Any) -> None:
         try:
-            sample = self._source.read(message, self.now())
+            samples = self._source.read(message, self.now())
         except MsoinnError as problem:
             self.complain(problem)
             return
-        if sample:
-            self._publish(sample)
+        self._publish(samples)
 
-    def _publish(self, sample: Sample) -> None:
-        self._samples.publish(sample)
+    def _publish(self, samples: list[Sample]) -> None:
+        for sample in samples:
+            self._samples.publish(sample)
 
 
 class CameraNode(SourceNode):
@@ -79,12 +79,12 @@ class CameraNode(SourceNode):
     def _on_judgement(self, judgement: wire.Judgement) -> None:
         self._judgement = judgement
 
-    def _publish(self, sample: Sample) -> None:
-        super()._publish(sample)
-        if self._subscription:
+    def _publish(self, samples: list[Sample]) -> None:
+        super()._publish(samples)
+        if samples and self._subscription:
             seen, judgement = self._source.sighting, self._judgement
             box = seen.box if seen else None
             picture = annotate(self._source.frame, box, judgement.state, judgement.confidence)
             image = self._bridge.cv2_to_imgmsg(picture, "bgr8")
-            image.header = wire.header(sample.stamp)
+            image.header = wire.header(samples[-1].stamp)
             self._annotated.publish(image)

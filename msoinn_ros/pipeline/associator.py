@@ -74,8 +74,7 @@ class Associator:
         self.teaching = teaching
 
     def observe(self, match: Match) -> list[Recall]:
-        latest = self._teacher.timelines[match.modality].latest
-        if latest and match.stamp < latest.stamp:
+        if self._teacher.timelines[match.modality].is_rewound_by(match):
             self._start_afresh()
         self._teacher.notice(match)
         self._heard[match.modality] = self._teacher.now

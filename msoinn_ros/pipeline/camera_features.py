@@ -39,9 +39,9 @@ class CameraFeatures:
         self.frame = np.zeros((0, 0, 3), np.uint8)  # the last one that was looked at
         self.sighting: Sighting | None = None  # what was found in it
 
-    def read(self, message: Any, received: int) -> Sample | None:
+    def read(self, message: Any, received: int) -> list[Sample]:
         frame = self.unpack(message, received)
-        return self.look(frame) if frame else None
+        return self.look(frame) if frame else []
 
     def unpack(self, message: Any, received: int) -> Frame | None:
         """Return the frame if it is due. This may run ahead of `look`, on another thread."""
@@ -50,10 +50,14 @@ class CameraFeatures:
             return None
         return self._camera.prepare(stamp, decode_frame(message))
 
-    def look(self, frame: Frame) -> Sample:
-        stamp, self.frame = frame.stamp, frame.bgr
-        self.sighting = seen = self._camera.look(frame)
-        if seen is None:
-            return Sample(stamp, self.layout, None)
+    def look(self, frame: Frame) -> list[Sample]:
+        """Return the frame's sample, after corrected ones for frames that had seemed empty."""
+        sightings = self._camera.look(frame)
+        self.frame, self.sighting = frame.bgr, sightings[-1] if sightings else None
+        return [self._sample(seen) for seen in sightings] or [
+            Sample(frame.stamp, self.layout, None)
+        ]
+
+    def _sample(self, seen: Sighting) -> Sample:
         picture = cv2.imencode(".jpg", seen.picture, _PICTURE_QUALITY)[1].tobytes()
-        return Sample(stamp, self.layout, seen.vector, picture)
+        return Sample(seen.stamp, self.layout, seen.vector, picture)

@@ -22,14 +22,14 @@ class JointListener:
     def describe(self, description: Mapping[str, Joint]) -> None:
         self._description, self._layout = description, Layout("joints")
 
-    def read(self, message: Any, received: int) -> Sample | None:
+    def read(self, message: Any, received: int) -> list[Sample]:
         stamp = stamp_of(message, received)
         pose = self._merger.merge(stamp, received, message.name, message.position.tolist())
         if pose is None:
-            return None
+            return []
         if (tuple(pose), len(self._merger.wrapping)) != (self._layout.names, self._wrapping):
             self._layout, self._wrapping = self._lay_out(tuple(pose)), len(self._merger.wrapping)
-        return Sample(stamp, self._layout, np.array(list(pose.values())))
+        return [Sample(stamp, self._layout, np.array(list(pose.values())))]
 
     def _lay_out(self, names: tuple[str, ...]) -> Layout:
         joints = {name: self._description.get(name) or self._presume(name) for name in names}

@@ -30,16 +30,16 @@ class VectorListener:
     def __init__(self, settings: VectorSettings) -> None:
         self._fields, self._pace = settings.fields, Pace(settings.period)
 
-    def read(self, message: Any, received: int) -> Sample | None:
+    def read(self, message: Any, received: int) -> list[Sample]:
         stamp = stamp_of(message, received)
         if not self._pace.admit(stamp):
-            return None
+            return []
         names, values = [], []
         for field in self._fields:
             value = _numbers(message, field)
             names += [f"{field}[{i}]" for i in range(value.size)] if value.ndim else [field]
             values.append(value.ravel())
-        return Sample(stamp, Layout("fields", tuple(names)), np.concatenate(values))
+        return [Sample(stamp, Layout("fields", tuple(names)), np.concatenate(values))]
 
 
 def _numbers(message: Any, field: str) -> np.ndarray:

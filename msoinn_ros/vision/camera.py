@@ -10,7 +10,7 @@ from msoinn_ros.vision.descriptors import open_descriptor
 from msoinn_ros.vision.finder import Finder
 from msoinn_ros.vision.inputs import ALIGNER_FILL
 from msoinn_ros.vision.region import Box, Region
-from msoinn_ros.vision.scout import Frame
+from msoinn_ros.vision.scout import Frame, Scout
 
 PICTURE_SIZE, PICTURE_FILL = 96, 0.8
 
@@ -19,6 +19,7 @@ PICTURE_SIZE, PICTURE_FILL = 96, 0.8
 class Sighting:
     """One sign in one frame."""
 
+    stamp: int
     vector: np.ndarray  # float32; of unit length unless the descriptor is "pixels"
     picture: np.ndarray  # (96, 96, 3) BGR; `SignCamera(finder="none")` can describe it anew
     box: Box
@@ -36,26 +37,34 @@ class SignCamera:
         if finder not in ("network", "none"):
             raise MsoinnError(f"finder must be network or none, not {finder!r}")
         self._describe = open_descriptor(descriptor)
+        self._scout = Scout() if finder == "network" else Frame
         self._finder = Finder() if finder == "network" else None
         self._align = Aligner() if finder == "none" and descriptor == "network" else None
         self.identity = self._describe.identity
 
     def see(self, stamp_ns: int, bgr: np.ndarray) -> Sighting | None:
-        """Return the sign in an (h, w, 3) uint8 frame, or None if there is none."""
-        return self.look(self.prepare(stamp_ns, bgr))
+        """Return the sign in an (h, w, 3) uint8 frame, or None if there is none.
+
+        In a stream of frames, a new sign is noticed within 0.2 s.
+        """
+        sightings = self.look(self.prepare(stamp_ns, bgr))
+        return sightings[-1] if sightings else None
 
     def prepare(self, stamp_ns: int, bgr: np.ndarray) -> Frame:
         """The first half of `see`, which may run ahead of the second on another thread."""
-        return self._finder.scout(stamp_ns, bgr) if self._finder else Frame(stamp_ns, bgr)
+        return self._scout(stamp_ns, bgr)
 
-    def look(self, frame: Frame) -> Sighting | None:
+    def look(self, frame: Frame) -> list[Sighting]:
+        """Return the frame's sign, if any, after its sightings in frames that had seemed empty."""
+        if self._finder is None:
+            return [self._sighting(frame, self._whole(frame.bgr))]
+        return [self._sighting(*found) for found in self._finder.find(frame)]
+
+    def _sighting(self, frame: Frame, region: Region) -> Sighting:
         bgr = frame.bgr
-        region = self._finder.find(frame) if self._finder else self._whole(bgr)
-        if region is None:
-            return None
         fill = PICTURE_FILL if self._finder or self._align else 1
         picture = region.upright().cut(bgr, PICTURE_SIZE, fill)
-        return Sighting(self._describe(bgr, region), picture, region.box(bgr))
+        return Sighting(frame.stamp, self._describe(bgr, region), picture, region.box(bgr))
 
     def _whole(self, frame: np.ndarray) -> Region:
         if self._align is None:

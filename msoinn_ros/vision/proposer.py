@@ -1,6 +1,8 @@
 """Where in a frame a sign might be: one small network, run over an image pyramid."""
 
+import functools
 import math
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import cv2
@@ -16,6 +18,8 @@ MIN_SCORE = 0.08  # from the finder network
 MAX_PROPOSALS = 8
 LEVEL_RATIO = 2.5
 LAST_LEVEL = 36  # pixels; at this size a sign that fills the frame is within the network's range
+NEAR_SIDE = 64  # pixels of the window around a sign, which takes up FINDER_UNIT of them
+MAX_NETWORKS = 8
 
 Proposal = tuple[float, Region]  # a score from 0 to 1, and a place
 
@@ -33,29 +37,39 @@ def _pyramid(frame: np.ndarray, scale: float) -> list[np.ndarray]:
 
 
 class Proposer:
-    """Runs the finder network in the ONNX file `path`."""
+    """Runs the finder network in the ONNX file `path`. Proposals come best first."""
 
     def __init__(self, path: Path = WEIGHTS / "finder.onnx") -> None:
-        self._path = path
-        self._networks: list[Network] = []  # one a level, as OpenCV is slow to change input size
+        # One for each size of image, as OpenCV is slow to change that.
+        self._network = functools.lru_cache(MAX_NETWORKS)(lambda _: Network(path))
 
-    def __call__(self, frame: np.ndarray) -> list[Proposal]:
-        """Return the few places that are worth a closer look, best first."""
+    def anywhere(self, frame: np.ndarray) -> list[Proposal]:
+        """Return the few places that are worth a closer look."""
         scale = min(math.sqrt(SEARCH_PIXELS / (frame.shape[0] * frame.shape[1])), SEARCH_SCALE)
         return self.scan(frame, scale, MIN_SCORE)[:MAX_PROPOSALS]
 
+    def near(self, frame: np.ndarray, place: Region) -> list[Proposal]:
+        """Return where a sign may have gone from `place`, for a tenth of the cost."""
+        window = Region(place.centre, np.eye(2) * place.size / 2 * NEAR_SIDE / FINDER_UNIT)
+        return _best_first(self._peaks(window.cut(frame, NEAR_SIDE, 1), window, MIN_SCORE))
+
     def scan(self, frame: np.ndarray, scale: float, min_score: float) -> list[Proposal]:
-        """Return every peak, best first. The largest level is the frame times `scale`."""
-        peaks, min_logit = [], math.log(min_score / (1 - min_score))
-        for index, level in enumerate(_pyramid(frame, scale)):
-            if index == len(self._networks):
-                self._networks.append(Network(self._path))
-            logits, *geometry = self._networks[index](flatten_light(level))
-            zoom = np.divide(frame.shape[1::-1], level.shape[1::-1])
-            highest = cv2.dilate(logits, np.ones((3, 3), np.uint8))
-            for row, column in np.argwhere((logits == highest) & (logits > min_logit)):
-                x, y, size = (float(values[row, column]) for values in geometry)
-                centre = np.array([column + x + 0.5, row + y + 0.5]) * FINDER_STRIDE * zoom - 0.5
-                region = Region(centre, np.diag(zoom * FINDER_UNIT * math.exp(size) / 2))
-                peaks.append((probability(logits[row, column]), region))
-        return sorted(peaks, key=lambda peak: -peak[0])
+        """Return every peak. The largest level is the frame times `scale`."""
+        whole, levels = Region.whole(frame), _pyramid(frame, scale)
+        return _best_first(p for level in levels for p in self._peaks(level, whole, min_score))
+
+    def _peaks(self, image: np.ndarray, window: Region, min_score: float) -> Iterator[Proposal]:
+        """Yield the signs in a picture of an upright `window`, at their places in the frame."""
+        logits, *geometry = self._network(image.shape)(flatten_light(image))
+        reach = window.axes.diagonal()
+        zoom, min_logit = 2 * reach / image.shape[1::-1], math.log(min_score / (1 - min_score))
+        highest = cv2.dilate(logits, np.ones((3, 3), np.uint8))
+        for row, column in np.argwhere((logits == highest) & (logits > min_logit)):
+            x, y, size = (float(values[row, column]) for values in geometry)
+            offset = np.array([column + x + 0.5, row + y + 0.5]) * FINDER_STRIDE * zoom - reach
+            axes = np.diag(zoom * FINDER_UNIT * math.exp(size) / 2)
+            yield probability(logits[row, column]), Region(window.centre + offset, axes)
+
+
+def _best_first(proposals: Iterable[Proposal]) -> list[Proposal]:
+    return sorted(proposals, key=lambda proposal: -proposal[0])

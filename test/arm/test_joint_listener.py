@@ -27,7 +27,7 @@ def hear(listener, received, stamp=None, **positions):
     header = SimpleNamespace(stamp=SimpleNamespace(sec=seconds, nanosec=rest))
     values = np.array(list(positions.values()), float)
     message = SimpleNamespace(header=header, name=list(positions), position=values)
-    return listener.read(message, received * MS)
+    return next(iter(listener.read(message, received * MS)), None)
 
 
 def test_publishers_are_merged_by_name_and_only_the_arm_gives_the_time():

@@ -34,8 +34,9 @@ class Stage:
                 message = image("bgr8", rows_in("bgr8", photograph(name, rng)), header=header)
             self.now = start + index * SECOND // RATE
             self.pipeline.feed("arm", Sample(self.now, ARM, np.array([angle])))
-            found = self.pipeline.feed("camera", self.camera.read(message, self.now))
-            recalls += [(index / RATE, r.values[0]) for r in found if r.target == "arm"]
+            for sample in self.camera.read(message, self.now):
+                found = self.pipeline.feed("camera", sample)
+                recalls += [(index / RATE, r.values[0]) for r in found if r.target == "arm"]
         return recalls
 
 
@@ -72,3 +73,23 @@ def test_a_quick_swap_for_a_look_alike_is_a_new_showing(twin, gap):
     stage.pipeline.set_teaching(False)
     recalls = stage.show("speed_60", 1, 1) + stage.show(twin, 1, 1, gap=gap)
     assert [angle for _, angle in recalls] == pytest.approx([0.6, -0.6])
+
+
+def teach_briefly(onset, frames):
+    """Show a sign between empty views, at 30 Hz. Return the announcements."""
+    pipeline, camera = Pipeline(load_configuration()), CameraFeatures(CameraSettings())
+    pipeline.set_teaching(True)
+    views = [photograph(name, np.random.default_rng(0)) for name in (None, "stop")]
+    empty, shown = (image("bgr8", rows_in("bgr8", view)) for view in views)
+    for index, message in enumerate([empty] * onset + [shown] * frames + [empty] * 9):
+        now = SECOND + index * SECOND // 30
+        pipeline.feed("arm", Sample(now, ARM, np.zeros(1)))
+        for sample in camera.read(message, now):
+            pipeline.feed("camera", sample)
+    return pipeline.announcements
+
+
+@pytest.mark.parametrize("onset", range(6, 12))
+def test_one_second_teaches_wherever_it_falls_between_searches(onset):
+    assert teach_briefly(onset, 31) == ["learnt sign 0 with pose 0"]
+    assert teach_briefly(onset, 30) == []
