@@ -1,6 +1,5 @@
-"""Take messages through their input stages, with frames running ahead on other threads."""
+"""Take messages through their input stages, with frames running ahead on another thread."""
 
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -53,21 +52,20 @@ def run_feeds(
 ) -> Iterator[tuple[str, Sample]]:
     """Yield samples in the order of `messages`, exactly as one thread would.
 
-    OpenCV lets go of the interpreter, so one thread decodes and scouts, and another finds and
-    describes signs, while the caller learns.
+    OpenCV lets go of the interpreter, so another thread decodes and scouts while this one
+    describes signs and learns. A third would only wait for the interpreter.
     """
     cv2.setNumThreads(1)  # its own pool spins more than it helps, on networks this small
-    sys.setswitchinterval(0.0002)  # or each return from OpenCV may wait 5 ms for the interpreter
     waiting: deque[tuple[Feed, Callable[[], list[Sample]]]] = deque()
     frames = 0
-    with ThreadPoolExecutor(1) as unpacker, ThreadPoolExecutor(1) as looker:
+    with ThreadPoolExecutor(1) as unpacker:
 
         def begin(feed: Feed, received: int, data: bytes) -> Callable[[], list[Sample]]:
             source, decode = feed.source, feed.topic.decode
             if not isinstance(source, CameraFeatures):
                 return lambda: source.read(decode(data), received)
             unpacked = unpacker.submit(lambda: source.unpack(decode(data), received)).result
-            return looker.submit(lambda: source.look(f) if (f := unpacked()) else []).result
+            return lambda: source.look(frame) if (frame := unpacked()) else []
 
         for received, topic, data in messages:
             for feed in (feed for feed in feeds if feed.topic is topic):
