@@ -1,11 +1,19 @@
 """Where a replay's topics and memory are, so that they are never those of a real arm."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.pipeline.configuration import LISTENER, SIM_TIME, Configuration, input_node
+from msoinn_ros.pipeline.configuration import (
+    COMMANDER,
+    LISTENER,
+    SIM_TIME,
+    Configuration,
+    input_node,
+)
 from msoinn_ros.pipeline.storage import default_folder
+from msoinn_ros.processes import MSOINN, QUIET, run_words
 
 NAMESPACE = "replay"
 CLOCK, DESCRIPTION = "clock", "inputs/robot_description"  # within the namespace, like all below
@@ -30,4 +38,21 @@ def node_settings(configuration: Configuration, memory: Path | str | None) -> li
         f"{LISTENER}.description_topic={DESCRIPTION}",
         f"associator.memory={memory or default_folder(NAMESPACE)}",
         f"associator.{SIM_TIME}=true",
+    ]
+
+
+def nodes_command(
+    namespace: str,
+    configuration: Configuration,
+    files: Sequence[str],
+    assignments: Sequence[str],
+    memory: Path | None,
+) -> list[str]:
+    """Return the command that runs a replay's nodes in one process."""
+    return [
+        *MSOINN,
+        *run_words(namespace, files, [*assignments, *node_settings(configuration, memory)]),
+        *("--only", *(node for node in configuration.nodes if node != COMMANDER)),
+        *QUIET,
+        *("--remap", f"/clock:={clock_topic(namespace)}"),
     ]

@@ -12,9 +12,9 @@ from msoinn_ros.cli.options import path
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes.operator import ros_context, spinning
 from msoinn_ros.nodes.player import Player
-from msoinn_ros.pipeline.configuration import COMMANDER, Configuration, load_configuration
+from msoinn_ros.pipeline.configuration import load_configuration
 from msoinn_ros.pipeline.storage import default_folder, load_memory
-from msoinn_ros.processes import MSOINN, QUIET, run_words, running
+from msoinn_ros.processes import running
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +32,9 @@ def run(arguments: Namespace) -> None:
         raise MsoinnError(f"the rate is {arguments.rate:g}; it must be from 0.01 to 100")
     namespace = arguments.namespace
     configuration = load_configuration(arguments.config, arguments.set, namespace)
-    command = _nodes_command(arguments, configuration)
+    command = replay.nodes_command(
+        namespace, configuration, arguments.config, arguments.set, arguments.memory
+    )
     needs = Needs.to_teach(configuration)
     if not arguments.teach:
         needs = Needs(configuration.associator.pose_cues, 1, needs.wanted)
@@ -55,14 +57,3 @@ def _require_memory(arguments: Namespace) -> None:
         load_memory(arguments.memory or default_folder(replay.NAMESPACE))
     except MsoinnError as error:
         raise MsoinnError(f"{error}; name a memory, or replay in teach mode") from error
-
-
-def _nodes_command(arguments: Namespace, configuration: Configuration) -> list[str]:
-    settings = arguments.set + replay.node_settings(configuration, arguments.memory)
-    return [
-        *MSOINN,
-        *run_words(arguments.namespace, arguments.config, settings),
-        *("--only", *(node for node in configuration.nodes if node != COMMANDER)),
-        *QUIET,
-        *("--remap", f"/clock:={replay.clock_topic(arguments.namespace)}"),
-    ]

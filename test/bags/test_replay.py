@@ -10,7 +10,9 @@ from commands import msoinn
 from sensor_msgs.msg import CompressedImage
 from std_msgs.msg import Float64MultiArray
 
+from msoinn_ros.bags.replay import nodes_command
 from msoinn_ros.nodes.operator import Operator, spinning, wait_for
+from msoinn_ros.pipeline.configuration import ASSOCIATOR, load_configuration
 from msoinn_ros.pipeline.storage import default_folder, load_memory
 from msoinn_ros.processes import MSOINN, running
 
@@ -40,6 +42,12 @@ def replay(watcher, *words):
     return printed, topics
 
 
+def launched(config):
+    """Start the nodes ahead of the replay, as its launch file does."""
+    configuration = load_configuration([config], [], NAMESPACE)
+    return running(nodes_command(NAMESPACE, configuration, [config], [], memory=None))
+
+
 def test_a_replay_teaches_and_recalls_every_modality_apart_from_a_real_arm(ros, tmp_path):
     config, real_memory = tmp_path / "load.yaml", tmp_path / "real"
     config.write_text(
@@ -52,18 +60,11 @@ def test_a_replay_teaches_and_recalls_every_modality_apart_from_a_real_arm(ros, 
     later = START + 4 * 10**9
     weights = parts.only(parts.lessons(start=later), parts.WRENCH)
     weights += parts.only(showings([(None, (0, 0, 0))] * 2, start=later), CAMERA)
-    # The replay cannot know of the watcher, which may hear of new nodes only every three seconds.
-    lead_in = parts.only(showings([(None, (0, 0, 0))] * 2, start=START - 4 * 10**9), CAMERA)
-    write_bag(tmp_path / "weights", lead_in + weights, "mcap")
+    write_bag(tmp_path / "weights", weights, "mcap")
     (tmp_path / "weights" / "weights.mcap").rename(holds / "weights.mcap")
     (holds / "metadata.yaml").unlink()
 
-    watcher, pictures, loads = Operator(NAMESPACE), [], []
-    watcher.create_subscription(
-        CompressedImage, "msoinn/camera/recalled/compressed", pictures.append, 10
-    )
-    watcher.create_subscription(Float64MultiArray, "msoinn/load/recalled", loads.append, 10)
-    with spinning(watcher):
+    with spinning(watcher := Operator(NAMESPACE)):
         printed, topics = replay(watcher, lessons, "--teach", "--config", config)
         assert "learnt sign 0 with pose 0" in printed and "learnt sign 1 with pose 1" in printed
         foreign = {name for name in topics if not name.startswith(f"/{NAMESPACE}/")}
@@ -71,7 +72,14 @@ def test_a_replay_teaches_and_recalls_every_modality_apart_from_a_real_arm(ros, 
         assert ["trajectory_msgs/msg/JointTrajectory"] not in topics.values()
         assert not real_memory.exists() and not default_folder().exists()
 
-        printed, _ = replay(watcher, holds, "--config", config)
+    watcher, pictures, loads = Operator(NAMESPACE), [], []
+    watcher.create_subscription(
+        CompressedImage, "msoinn/camera/recalled/compressed", pictures.append, 10
+    )
+    watcher.create_subscription(Float64MultiArray, "msoinn/load/recalled", loads.append, 10)
+    with spinning(watcher), launched(config):
+        wait_for(lambda: watcher.says(ASSOCIATOR), "the nodes to find the watcher", 120)
+        printed, _ = replay(watcher, holds, "--config", config, "--no-nodes")
         wait_for(lambda: len(pictures) >= 4 and len(watcher.recalls) >= 2, "the recalls")
 
     memory = load_memory(default_folder("replay"))
