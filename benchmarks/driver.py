@@ -19,6 +19,7 @@ from sensor_msgs.msg import Image, JointState
 
 from benchmarks.film import Film
 from benchmarks.synthetic import JOINTS
+from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.operator import spinning, wait_for
 from msoinn_ros.nodes.runner import STARTED
@@ -75,7 +76,7 @@ class Driver(Node):
 class Run(NamedTuple):
     driver: Driver
     pid: int  # of the first process
-    started: float  # s until every process had its nodes, by their logs
+    started: float  # s until every process had its nodes, by their logs; NaN for relays
     connected: float  # s until a frame got through, which waits for the middleware's discovery
 
 
@@ -88,11 +89,14 @@ def driven(commands: list[list[Any]], film: Film, joint_rate: float) -> Iterator
         stack.enter_context(_repeating(driver.send_state, joint_rate))
         log, start = stack.enter_context(tempfile.NamedTemporaryFile("a")), time.time()
         first, *_ = [stack.enter_context(running(command, stderr=log)) for command in commands]
-        wait_for(lambda: driver.delays, "the first frame to get through", 120)
+        try:
+            wait_for(lambda: driver.delays, "the first frame to get through", 120)
+        except MsoinnError as error:
+            raise SystemExit(f"{Path(log.name).read_text()}{error}") from None
         connected = time.time() - start
         wait_for(lambda: len(driver.delays) > 3 * FRAME_RATE, "the processes to settle")
         times = re.findall(rf"\[([\d.]+)\] \[msoinn\]: {STARTED}", Path(log.name).read_text())
-        yield Run(driver, first.pid, max(map(float, times), default=start) - start, connected)
+        yield Run(driver, first.pid, max(map(float, times), default=np.nan) - start, connected)
 
 
 def _stamped(data: bytes, stamp: int) -> bytes:

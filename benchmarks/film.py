@@ -6,7 +6,7 @@ import numpy as np
 from msoinn_ros.vision.signs import SIGNS, photograph
 
 CYCLE = 4  # s
-CAMERAS = ("fixed", "shaking")  # a view that never rests is searched in every frame
+CAMERAS = ("fixed", "shaking")
 _TAKES = 7  # different frames of each view
 
 

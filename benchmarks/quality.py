@@ -149,13 +149,14 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=20)
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
     arguments = parser.parse_args()
-    print_versions()
-    compare(scikit_learn_sets(), arguments.methods, arguments.trials)
+    groups = [scikit_learn_sets()]
     if arguments.folder:
         paths = sorted(arguments.folder.glob("*.csv"))
         if not paths:
             parser.error(f"{arguments.folder} holds no CSV files")
-        tables = {path.stem: np.loadtxt(path, delimiter=",", skiprows=1) for path in paths}
+        groups.append({path.stem: np.loadtxt(path, delimiter=",", skiprows=1) for path in paths})
+    print_versions()
+    for tables in groups:
         compare(tables, arguments.methods, arguments.trials)
 
 

@@ -101,10 +101,7 @@ def _set_stage(memory: Path) -> Iterator[Stage]:
     isolate()
     settings = [f"{COMMANDER}.{name}={value}" for name, value in _COMMANDER.items()]
     command = [*MSOINN, *run_words(NAMESPACE, [], settings), "--memory", memory, *QUIET]
-    print(
-        "Starting the nodes. The very first start takes half a minute longer, to compile.",
-        flush=True,
-    )
+    print("Starting the nodes...", flush=True)
     with running(command) as nodes, ros_context():
         stage = Stage()
         with spinning(stage.operator, stage.arm, stage.camera):

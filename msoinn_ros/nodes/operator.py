@@ -22,7 +22,7 @@ from msoinn_ros.processes import Processes, check_running
 
 _SWITCHES, _TRIGGERS = ("teach", "enable_motion"), ("save", "forget", "undo")
 _DIAGNOSIS_LASTS = 3.0  # s; nodes report every second
-_LONGEST_START = 600  # s; the very first compiles the clusterer, which a small computer is slow at
+_LONGEST_START = 300  # s; enough for a small computer to start Gazebo, or to compile the clusterer
 
 
 def wait_for(condition: Callable[[], object], what: str, timeout: float = 30) -> None:

@@ -41,7 +41,7 @@ def run_nodes(
     associator = configuration.associator
     learners = {learner_node(modality) for modality in associator.modalities}
     if associator.algorithm == "paper" and learners.intersection(names):
-        get_logger("msoinn").info("loading the clusterer; the very first start compiles it")
+        get_logger("msoinn").info("loading the paper's clusterer; its first start compiles it")
         warm_up()
     stop = threading.Event()
     on_termination(lambda *_: stop.set())
