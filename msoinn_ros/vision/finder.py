@@ -1,6 +1,7 @@
 """Finds the most prominent sign in a frame, and stays on it."""
 
 import math
+from collections import deque
 
 import numpy as np
 
@@ -19,6 +20,7 @@ PLAIN_WEIGHT = 0.4  # the prominence of a board or cut-out, beside a road sign o
 LOYALTY = 1.3  # how many times more prominent another sign must be to take over
 NEAR_TIE = 1.1  # a proposal that could win by less than this is not worth checking
 MEMORY_NS = 500_000_000
+MAX_UNSEARCHED = 32  # frames kept; all those between two searches, up to 170 Hz
 
 
 def _is_recent(stamp_ns: int, now: Frame) -> bool:
@@ -53,7 +55,7 @@ class Finder:
         self._proposer, self._align, self._scenery = Proposer(), Aligner(), Scenery()
         self._followed: Region | None = None
         self._followed_ns = 0
-        self._unsearched: list[Frame] = []  # those since the last search or sighting
+        self._unsearched: deque[Frame] = deque(maxlen=MAX_UNSEARCHED)  # and not followed through
 
     def find(self, frame: Frame) -> list[tuple[Frame, Region]]:
         """Return where the sign is, after where it was in any frames that had seemed empty."""
@@ -65,11 +67,12 @@ class Finder:
                 return []
         else:
             found = self._search(frame, frame.proposals, followed)
-        unsearched, self._unsearched = self._unsearched, []
+        earlier = [before for before in self._unsearched if _is_recent(before.stamp, frame)]
+        self._unsearched.clear()
         if found is None:
             return []
         self._followed, self._followed_ns = found, frame.stamp
-        return self._trace_back(frame, found, unsearched)
+        return self._trace_back(frame, found, earlier)
 
     def _trace_back(
         self, frame: Frame, region: Region, earlier: list[Frame]
@@ -77,7 +80,7 @@ class Finder:
         trail = [(frame, region)]
         for before in reversed(earlier):
             found = self._follow(before.bgr, trail[0][1])
-            if found is None or not _is_recent(before.stamp, frame):
+            if found is None:
                 break
             trail.insert(0, (before, found))
         return trail

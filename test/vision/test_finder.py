@@ -1,3 +1,5 @@
+import weakref
+
 import cv2
 import numpy as np
 import pytest
@@ -201,3 +203,14 @@ def test_a_sign_is_not_traced_back_across_a_jump_in_time(stamp):
     assert watcher.find(10**9, room()) is None
     assert watcher.find(10**9 + FRAME_NS, poster()) is None
     assert [frame.stamp for frame, _ in watcher.trail(stamp, poster())] == [stamp]
+
+
+def test_stamps_that_crawl_do_not_pile_up_frames():
+    watcher, first = Watcher(), room()
+    watcher.find(1, room())
+    watcher.find(2, first)
+    kept = weakref.ref(first)
+    del first
+    for stamp in range(3, 100):
+        watcher.find(stamp, np.zeros((2, 2, 3), np.uint8))
+    assert kept() is None
