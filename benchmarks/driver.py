@@ -87,6 +87,8 @@ def driven(commands: list[list[Any]], film: Film, joint_rate: float) -> Iterator
         stack.enter_context(spinning(driver))
         stack.enter_context(_repeating(driver.send_frame, FRAME_RATE))
         stack.enter_context(_repeating(driver.send_state, joint_rate))
+        # A driver is older than the nodes, and past the announcements that speed up discovery.
+        wait_for(lambda: len(driver.sent) > FRAME_RATE, "the driver's first second")
         log, start = stack.enter_context(tempfile.NamedTemporaryFile("a")), time.time()
         first, *_ = [stack.enter_context(running(command, stderr=log)) for command in commands]
         try:
