@@ -15,7 +15,11 @@ ADDRESSES = {"arm": "10.77.0.1", "camera": "10.77.0.2"}
 
 
 def ip(words):
-    subprocess.run(["ip", *words.split()], check=True)
+    return subprocess.check_output(["ip", *words.split()], text=True)
+
+
+def is_plugged_in(host):
+    return "state UP" in ip(f"-n {host} link show cable")
 
 
 @contextmanager
@@ -32,10 +36,22 @@ def two_hosts():
             ip(f"-n {host} address add {address}/24 dev cable")
             ip(f"-n {host} link set lo up")
             ip(f"-n {host} link set cable up")
+        wait_for(lambda: all(map(is_plugged_in, hosts)), "the link")  # DDS looks only once
         yield hosts
     finally:
         for host in hosts:
             subprocess.run(["ip", "netns", "delete", host])
+
+
+def outlast_every_lease(rig):
+    """Wait until DDS gives up on a node that spoke after the cut, and so on all beyond the cut.
+
+    Fast DDS may never rejoin two nodes of which only one has given up on the other.
+    """
+    rig.operator.call("enable_motion", on=False)
+    rig.kill("arm_commander")
+    wait_for(lambda: "arm_commander" not in rig.operator.get_node_names(), "the leases to end", 90)
+    assert rig.operator.count_publishers("msoinn/camera/matches") == 0
 
 
 def teach_across_a_cut(memory, camera_host):
@@ -51,8 +67,7 @@ def teach_across_a_cut(memory, camera_host):
         ip(f"-n {camera_host} link set cable down")
         rig.wait_until_said("associator", "no input from camera")
         rig.operator.call("undo")  # the camera's learner cannot hear of this yet
-        publishers = rig.operator.count_publishers
-        wait_for(lambda: publishers("msoinn/camera/matches") == 0, "DDS to give the host up", 90)
+        outlast_every_lease(rig)
         ip(f"-n {camera_host} link set cable up")
         rig.wait_until_ready()
         rig.wait_until_said("associator", "nothing has been taught")
