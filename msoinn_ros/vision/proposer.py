@@ -49,7 +49,7 @@ class Proposer:
         return self.scan(frame, scale, MIN_SCORE)[:MAX_PROPOSALS]
 
     def near(self, frame: np.ndarray, place: Region) -> list[Proposal]:
-        """Return where a sign may have gone from `place`, for a tenth of the cost."""
+        """Return where a sign may have gone from `place`, at a fraction of the cost."""
         window = Region(place.centre, np.eye(2) * place.size / 2 * NEAR_SIDE / FINDER_UNIT)
         return _best_first(self._peaks(window.cut(frame, NEAR_SIDE, 1), window, MIN_SCORE))
 
