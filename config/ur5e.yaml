@@ -4,6 +4,8 @@
 arm_commander:
   ros__parameters:
     topic: scaled_joint_trajectory_controller/joint_trajectory
+    # From Lyrical on, the driver has only this controller, which now obeys the slider itself.
+    fallback_topic: joint_trajectory_controller/joint_trajectory
     joints:
       - shoulder_pan_joint
       - shoulder_lift_joint

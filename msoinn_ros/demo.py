@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from msoinn_ros.motion.commander import MOVING
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.operator import Operator, ros_context, spinning, wait_for, wait_while_running
 from msoinn_ros.nodes.stand_ins import DrawnCamera, KinematicArm
@@ -62,8 +63,7 @@ class Stage:
         self.show(sign, 1.5)
         if len(self.arm.accepted) == moves:
             return None
-        goal = self.arm.accepted[-1].points[-1].positions
-        wait_for(lambda: np.allclose(self.arm.position, goal), "the arm to arrive")
+        wait_for(lambda: not self.operator.says(COMMANDER).endswith(MOVING), "the arm to arrive")
         return self.arm.position
 
 

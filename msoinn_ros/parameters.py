@@ -73,6 +73,14 @@ def expectation(declared: Field[Any]) -> str:
     return f"a list, each item {words}" if _is_list(declared) else words
 
 
+def accepts(declared: Field[Any], value: Any) -> bool:
+    try:
+        _convert(declared, value)
+    except MsoinnError:
+        return False
+    return True
+
+
 def _is_list(declared: Field[Any]) -> bool:
     return get_origin(declared.type) is tuple
 
@@ -99,7 +107,7 @@ def _convert(declared: Field[Any], value: Any) -> Any:
 def _convert_item(declared: Field[Any], value: Any) -> Any:
     kind = _item_type(declared)
     if kind in (int, float) and not isinstance(value, bool):
-        number = float(value)  # YAML reads 1e-3 as text
+        number = float(value)
         low, high = declared.metadata["within"] or (-math.inf, math.inf)
         if low <= number <= high and kind(number) == number:
             return kind(number)

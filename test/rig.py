@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import time
 from contextlib import ExitStack, contextmanager
 
 import numpy as np
@@ -34,22 +35,22 @@ _numbers = itertools.count()
 
 
 class FaultyArm(KinematicArm):
-    """An arm that can freeze, fall silent and report the way that real drivers do."""
+    """An arm that can lose commands, fall silent and report the way that real drivers do."""
 
-    frozen = silent = False
-    clock_offset = 0
+    silent = False
+    deaf_until = clock_offset = 0
     garble = staticmethod(lambda message: [message])
 
     def __init__(self, *arguments):
         super().__init__(*arguments)
         self.trail = []
 
-    def _follow(self, now):
-        if not self.frozen:
-            super()._follow(now)
-        self.trail.append((now, self.position))
+    def _on_command(self, message):
+        if time.monotonic() >= self.deaf_until:
+            super()._on_command(message)
 
     def _report(self, now):
+        self.trail.append((now, self.position))
         reported = self.position.copy()
         reported[2] = np.angle(np.exp(1j * reported[2]))
         if not self.silent:

@@ -12,7 +12,8 @@ PACKAGE = Path(msoinn_ros.__file__).parent
 LAYERS = [
     {"errors"},
     {"stamps", "parameters", "processes"},
-    {"clustering", "association", "vision", "arm"},
+    {"config", "clustering", "association", "vision", "arm"},
+    {"motion"},
     {"pipeline"},
     {"bags", "report", "simulation"},
     {"experiments"},

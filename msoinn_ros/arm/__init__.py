@@ -1,1 +1,1 @@
-"""The arm: merging joint states, comparing poses, limits, trajectories and supervision."""
+"""The arm: its joint states, its description, its limits and the distances between poses."""

@@ -12,7 +12,7 @@ from msoinn_ros.arm.space import JointSpace
 from msoinn_ros.errors import MsoinnError
 
 _READING_ERROR = 0.002  # rad; a joint resting on its stop may read one encoder count beyond it
-_TIME_TO_SPEED = 0.5  # s; sets the acceleration limit from the speed limit
+TIME_TO_SPEED = 0.5  # s; sets the acceleration limit from the speed limit
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Limits:
 
     @property
     def acceleration(self) -> np.ndarray:
-        return self.speed / _TIME_TO_SPEED
+        return self.speed / TIME_TO_SPEED
 
     def snap(self, pose: np.ndarray) -> np.ndarray:
         """Return `pose` with the joints that read a hair beyond a limit put on it."""
@@ -45,7 +45,10 @@ class Limits:
 
 
 def find_limits(settings: CommanderSettings, description: Mapping[str, Joint]) -> Limits:
-    """Return the tighter of the described and the configured limits of each joint."""
+    """Return the tighter of the described and the configured limits of each joint.
+
+    Speeds are also capped by `speed` or `linear_speed`, which serve alone where a URDF has none.
+    """
     if not settings.joints:
         raise MsoinnError("motion needs an explicit list of joints: set arm_commander.joints")
     joints = {name: _tighter(settings, name, description.get(name)) for name in settings.joints}
@@ -59,16 +62,19 @@ def find_limits(settings: CommanderSettings, description: Mapping[str, Joint]) -
 
 def _tighter(settings: CommanderSettings, name: str, described: Joint | None) -> Joint:
     configured = settings.joint(name)
+    if described is None and not math.isfinite(configured.speed):
+        raise MsoinnError(
+            f"the limits of {name} are unknown, as no URDF on {settings.description_topic} has "
+            "it: publish one, or set arm_commander.lower_limits, upper_limits and speed_limits"
+        )
     described = described or configured
     if described.mimics:
         raise MsoinnError(f"{name} mimics another joint; leave it out of arm_commander.joints")
     lower, upper = max(described.lower, configured.lower), min(described.upper, configured.upper)
     speed, kind = min(described.speed, configured.speed), described.kind
-    bounded = math.isfinite(lower) and math.isfinite(upper)
-    if not math.isfinite(speed) or not (bounded or kind == "continuous"):
+    if kind != "continuous" and not (math.isfinite(lower) and math.isfinite(upper)):
         raise MsoinnError(
-            f"the limits of {name} are unknown: publish robot_description, or set "
-            "arm_commander.lower_limits, upper_limits and speed_limits"
+            f"the range of {name} is unknown: set arm_commander.lower_limits and upper_limits"
         )
     if kind == "continuous" and (math.isfinite(lower) or math.isfinite(upper)):
         kind = "revolute"  # fenced in by the configuration, so the short way may be forbidden

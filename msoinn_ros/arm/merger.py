@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.stamps import Pace, nanoseconds
+from msoinn_ros.stamps import nanoseconds
 
 _HALF_TURN = math.pi + 0.01  # a wrapped joint never reads more
 _WRAP = math.tau - 0.5  # no joint really moves this far between two messages
@@ -18,8 +18,8 @@ class JointMerger:
     give a pose and its stamp. With no `joints`, every joint that keeps reporting is included.
     """
 
-    def __init__(self, joints: Sequence[str], period: float, timeout: float) -> None:
-        self._joints, self._pace, self._timeout = tuple(joints), Pace(period), nanoseconds(timeout)
+    def __init__(self, joints: Sequence[str], timeout: float) -> None:
+        self._joints, self._timeout = tuple(joints), nanoseconds(timeout)
         self._positions: dict[str, float] = {}
         self._heard: dict[str, int] = {}  # when each joint last had a finite position
         self._interval: dict[str, int] = {}  # and how long before that
@@ -28,13 +28,11 @@ class JointMerger:
         self._first: int | None = None
         self.wrapping: set[str] = set()  # joints that were seen to jump between pi and -pi
 
-    def merge(
-        self, stamp: int, received: int, names: Sequence[str], positions: Sequence[float]
-    ) -> dict[str, float] | None:
-        """Take in one message, and return the whole pose if it is time for one."""
+    def merge(self, received: int, names: Sequence[str], positions: Sequence[float]) -> bool:
+        """Take in one message, and tell whether it is one that gives a pose."""
         if len(positions) != len(names):
             if len(positions) == 0:  # a publisher of velocities or efforts alone
-                return None
+                return False
             raise MsoinnError(f"a JointState has {len(names)} names but {len(positions)} positions")
         if self._first is None or received < self._first:
             self._first = received
@@ -49,12 +47,7 @@ class JointMerger:
 
         if not self._joints:
             self._elect_lead(names, received)
-        if self._lead in names:
-            if not self._pace.admit(stamp):
-                return None
-        elif self._is_fresh(self._lead, received):
-            return None
-        return self._pose(received, received - self._first)
+        return self._lead in names or not self._is_fresh(self._lead, received)
 
     def _elect_lead(self, names: Sequence[str], now: int) -> None:
         """Follow the publisher with the most joints, which is the arm rather than its gripper."""
@@ -63,11 +56,12 @@ class JointMerger:
             if fresh:
                 self._lead, self._lead_company = min(fresh), len(names)
 
-    def _pose(self, now: int, listened: int) -> dict[str, float] | None:
+    def pose(self, now: int) -> dict[str, float] | None:
+        """Return every joint's latest position, or None while one is not known."""
         fresh = sorted(name for name in self._heard if self._is_fresh(name, now))
         missing = [name for name in self._joints if name not in fresh]
         if missing or not fresh:
-            if listened <= self._timeout:
+            if self._first is None or now - self._first <= self._timeout:
                 return None
             raise MsoinnError(
                 f"no finite position for {', '.join(missing) or 'any joint'}; "

@@ -49,6 +49,7 @@ class CommanderSettings(ArmSettings):
     topic: str = parameter(
         "joint_trajectory_controller/joint_trajectory", "The controller's JointTrajectory topic."
     )
+    fallback_topic: str = parameter("", "Used instead if no controller listens on `topic`.")
     lower_limits: tuple[float, ...] = parameter((), "Least position of each joint; -.inf for none.")
     upper_limits: tuple[float, ...] = parameter(
         (), "Greatest position of each joint; .inf for none."
@@ -59,16 +60,19 @@ class CommanderSettings(ArmSettings):
     speed: float = parameter(0.25, "No joint turns faster, in rad/s.", within=(0.01, 3))
     linear_speed: float = parameter(0.02, "No joint slides faster, in m/s.", within=(0.001, 1))
     point_period: float = parameter(
-        0.05, "Seconds between the points of a trajectory.", within=(0.005, 0.25)
+        0.0,
+        "Seconds between a command's points, for a controller that does not interpolate. "
+        "0 sends the end point alone.",
+        within=(0, 0.25),
     )
     path_tolerance: float = parameter(
-        0.12, "The arm has strayed when this far from its plan, in rad.", within=(0.01, 0.5)
+        0.12, "The arm has strayed when this far from its line, in rad.", within=(0.01, 0.5)
     )
     goal_tolerance: float = parameter(
         0.03, "The arm has arrived when this near the pose, in rad.", within=(0.001, 0.2)
     )
     goal_time: float = parameter(
-        1.0, "Seconds past its plan after which a move is late.", within=(0.1, 10)
+        1.0, "Seconds past a command's end that a move may make no progress.", within=(0.1, 10)
     )
     stale_after: float = parameter(
         0.5,

@@ -22,7 +22,7 @@ class JointSpace:
         self._turn = np.array([math.tau if name in continuous else 0.0 for name in names])
         self._wraps = bool(self._turn.any())
         self.slides = np.array([name in prismatic for name in names])
-        self._weights = np.where(self.slides, SAME_ANGLE / SAME_LENGTH, 1.0)
+        self.weights = np.where(self.slides, SAME_ANGLE / SAME_LENGTH, 1.0)
 
     def align(self, vector: np.ndarray, reference: np.ndarray) -> np.ndarray:
         """Return `vector` with each continuous joint in the turn nearest to `reference`."""
@@ -32,7 +32,7 @@ class JointSpace:
 
     def gaps(self, poses: np.ndarray, pose: np.ndarray) -> np.ndarray:
         """Return the distance from `pose` on each joint, in the shape of `poses`."""
-        return np.abs(self.align(poses, pose) - pose) * self._weights
+        return np.abs(self.align(poses, pose) - pose) * self.weights
 
     def distance(self, a: np.ndarray, b: np.ndarray) -> float:
         return float(self.gaps(a, b).max())

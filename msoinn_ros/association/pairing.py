@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from msoinn_ros.association.links import Associations
 from msoinn_ros.association.matches import UNSEEN_LIMIT, Match
+from msoinn_ros.association.offsets import LARGEST_OFFSET, StampOffset
 from msoinn_ros.association.timeline import Timeline, typical_distances
-from msoinn_ros.stamps import JITTER, SECOND
+from msoinn_ros.stamps import JITTER, SECOND, USE_ARRIVAL
 
 LONGEST_LESSON = 10 * SECOND
 MOST_SKEW = SECOND // 2
@@ -19,6 +20,7 @@ class Part:
 
     showing: int | None  # whose inputs to learn; None for every input in the window
     clusters: tuple[int, ...] = ()  # the clusters that they extend; none for something new
+    shift: int = 0  # ns that bring its stamps onto the clock of the lesson's window
 
 
 @dataclass(frozen=True)
@@ -53,21 +55,29 @@ class Pairing:
         self.cue, self.target = cue, target
         self._cue, self._target = timelines[cue], timelines[target]
         self._rules = rules
+        self.offset = StampOffset()
         self._lead = {cue: 0, target: 0}  # how far each was ahead of the other when it last spoke
+        self._since = {cue: 0, target: 0}
         self._spent: int | None = None
         self._open: Lesson | None = None
         self._closes = 0
         self.hint = ""  # why nothing is being learnt, in words for the teacher
 
     def notice(self, match: Match) -> None:
-        if match.modality in self._lead:
-            other = (self._target if match.modality == self.cue else self._cue).latest
-            self._lead[match.modality] = match.stamp - other.stamp if other else 0
+        cue, target = self._cue.latest, self._target.latest
+        if cue and target and match.modality in self._lead:
+            if match.modality == self.cue:
+                self.offset.add(cue.stamp, target.stamp)
+            lead = cue.stamp + self.offset.shift - target.stamp
+            self._lead[match.modality] = lead if match.modality == self.cue else -lead
 
-    def propose(
-        self, since: int, associations: Associations, revisions: Mapping[str, int]
-    ) -> Lesson | None:
-        """Return a new lesson if one is due. Nothing before `since` counts."""
+    def begin(self) -> None:
+        """Let nothing count that was steady before now."""
+        for name, timeline in ((self.cue, self._cue), (self.target, self._target)):
+            self._since[name] = timeline.latest.stamp if timeline.latest else 0
+
+    def propose(self, associations: Associations, revisions: Mapping[str, int]) -> Lesson | None:
+        """Return a new lesson if one is due. Its window is on the target's clock."""
         cue, target = self._cue.latest, self._target.latest
         if cue is None or target is None:
             return self._wait(f"no input from {self.target if cue else self.cue}")
@@ -80,13 +90,16 @@ class Pairing:
         if any(match.revision != revisions.get(match.modality, 0) for match in (cue, target)):
             return self._wait("a learner has not got the current memory yet")
 
-        end = min(cue.stamp, target.stamp)
-        start = max(cue.showing, target.showing, since, end - LONGEST_LESSON)
+        shift = self.offset.shift
+        end = min(cue.stamp + shift, target.stamp)
+        since = max(self._since[self.cue] + shift, self._since[self.target])
+        start = max(cue.showing + shift, target.showing, since, end - LONGEST_LESSON)
         if not self._together(cue.showing, target.showing, start, end, self._rules.teach_time):
-            unsteady = self.cue if cue.showing > target.showing else self.target
+            unsteady = self.cue if cue.showing + shift > target.showing else self.target
             return self._wait(f"waiting for {unsteady} to stay steady")
 
-        views = [m for m in self._cue.of(cue.showing, start, end) if m.revision == cue.revision]
+        views = self._cue.of(cue.showing, start - shift, end - shift)
+        views = [match for match in views if match.revision == cue.revision]
         known = tuple(c for c, far in target.nearest[:1] if far <= target.radii.same)
         clusters, replaces, rival = self._place(views or [cue], known, associations)
         needed = self._rules.reteach_time
@@ -95,18 +108,25 @@ class Pairing:
                 f"{self.cue} {clusters[0]} {TAUGHT_OTHERWISE} {self.target}; "
                 f"hold both for {needed / SECOND:g} s to replace it"
             )
-        parts = {self.cue: Part(cue.showing, clusters), self.target: Part(target.showing, known)}
+        parts = {
+            self.cue: Part(cue.showing, clusters, shift),
+            self.target: Part(target.showing, known),
+        }
         return Lesson(start, end, parts, replaces=replaces, rival=rival)
 
-    def continuation(self, now: int, final: bool) -> Lesson | None:
+    def continuation(self, final: bool) -> Lesson | None:
         """Return the views that have gathered since the open lesson, each second or if `final`."""
         lesson = self._open
-        if lesson is None or not (final or now - lesson.end >= SECOND):
+        if lesson is None or self._cue.latest is None or self._target.latest is None:
+            return None
+        shift = lesson.parts[self.cue].shift
+        now = max(self._cue.latest.stamp + shift, self._target.latest.stamp)
+        if not (final or now - lesson.end >= SECOND):
             return None
         cue, target = (part.showing or 0 for part in lesson.parts.values())
-        end = min(self._cue.last_seen(cue), self._target.last_seen(target), self._closes)
+        end = min(self._cue.last_seen(cue) + shift, self._target.last_seen(target), self._closes)
         start = lesson.end + 1
-        if self._cue.of(cue, start, end) and self._target.of(target, start, end):
+        if self._cue.of(cue, start - shift, end - shift) and self._target.of(target, start, end):
             self._open = None
             return Lesson(start, end, lesson.parts, continues=True)
         if final or now - end >= UNSEEN_LIMIT:
@@ -115,7 +135,7 @@ class Pairing:
 
     def learnt(self, lesson: Lesson, clusters: Mapping[str, int]) -> None:
         """Record that `lesson` is in the memory, and which clusters it ended in."""
-        parts = {name: Part(p.showing, (clusters[name],)) for name, p in lesson.parts.items()}
+        parts = {name: replace(p, clusters=(clusters[name],)) for name, p in lesson.parts.items()}
         self._spent, self._open = parts[self.cue].showing, replace(lesson, parts=parts)
         if not lesson.continues:
             self._closes = lesson.start + LONGEST_LESSON
@@ -145,19 +165,21 @@ class Pairing:
         return tuple(clusters), replaces, rival
 
     def _together(self, cue: int, target: int, start: int, end: int, needed: int) -> bool:
-        needed -= JITTER
+        needed, shift = needed - JITTER, self.offset.shift
         return (
             end - start >= needed
-            and self._cue.time_seen(cue, start, end) >= needed
+            and self._cue.time_seen(cue, start - shift, end - shift) >= needed
             and self._target.time_seen(target, start, end) >= needed
         )
 
     def _describe_skew(self) -> str:
         behind, ahead = sorted(self._lead, key=self._lead.__getitem__)
-        return (
-            f"the stamps of {behind} are {self._lead[ahead] / SECOND:.1f} s behind those of "
-            f"{ahead}: it has gone silent, or their clocks are offset"
+        skew = (
+            f"the stamps of {behind} are {self._lead[ahead] / SECOND:.1f} s behind those of {ahead}"
         )
+        if abs(self.offset.measured) > LARGEST_OFFSET:
+            return f"{skew}: their clocks are offset. Synchronise them; {USE_ARRIVAL}"
+        return f"{skew}: it has gone silent, or its stamps are unsteady; {USE_ARRIVAL}"
 
     def _wait(self, hint: str) -> Lesson | None:
         self.hint = hint

@@ -20,7 +20,6 @@ class Teacher:
             (cue, target): Pairing(cue, target, self.timelines, Rules(*times, target == pose))
             for cue, target in sorted(combinations(modalities, 2), key=lambda p: p[1] != pose)
         }
-        self._since = 0
 
     @property
     def now(self) -> int:
@@ -37,16 +36,20 @@ class Teacher:
 
     def begin(self) -> None:
         """Start teaching: what was steady before now does not count."""
-        self._since = self.now
+        for pairing in self._pairings.values():
+            pairing.begin()
         self.dismiss(in_view=False)
+
+    def shift(self, cue: str, target: str) -> int:
+        """Return the nanoseconds that bring the cue's stamps onto the target's clock."""
+        return self._pairings[cue, target].offset.shift
 
     def next_lesson(
         self, teaching: bool, associations: Associations, revisions: Mapping[str, int]
     ) -> Lesson | None:
-        now = self.now
         for pairing in self._pairings.values():
-            new = pairing.propose(self._since, associations, revisions) if teaching else None
-            if lesson := pairing.continuation(now, final=bool(new) or not teaching) or new:
+            new = pairing.propose(associations, revisions) if teaching else None
+            if lesson := pairing.continuation(final=bool(new) or not teaching) or new:
                 return lesson
         return None
 
@@ -64,9 +67,14 @@ class Teacher:
 class PaperTeacher(Teacher):
     """Learns every input of every modality, a second at a time, steady or not."""
 
+    _since = 0
+
     @property
     def hint(self) -> str:
         return "learning from every input"
+
+    def begin(self) -> None:
+        self._since = self.now
 
     def next_lesson(
         self, teaching: bool, associations: Associations, revisions: Mapping[str, int]

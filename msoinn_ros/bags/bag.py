@@ -11,8 +11,8 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from rosbags import rosbag1
 from rosbags.interfaces import Connection, MessageDefinitionFormat
+from rosbags.rosbag2.storage_sqlite3 import Sqlite3Reader
 from rosbags.typesys import Stores, get_types_from_idl, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
@@ -45,7 +45,8 @@ class Topic:
     def __init__(self, connection: Connection) -> None:
         self.name, self.type, self.count = connection.topic, connection.msgtype, 0
         self._definition = connection.msgdef
-        self._is_ros1 = isinstance(connection.owner, rosbag1.Reader)
+        self._encoding = getattr(connection.ext, "serialization_format", "ros1")
+        self._is_ros1 = self._encoding == "ros1"
         self._types: Typestore | None = None
 
     def decode(self, data: bytes) -> Any:
@@ -61,6 +62,10 @@ class Topic:
 
     def learn_type(self) -> Typestore:
         """Parse the type's definition. Topics that are never read may have any, or none."""
+        if self._encoding not in ("cdr", "ros1", ""):
+            raise MsoinnError(
+                f"{self.name} is encoded as {self._encoding}, and not as ROS messages"
+            )
         if self._types is None:
             try:
                 self._types = self._parse_definition()
@@ -161,4 +166,4 @@ def open_bag(excerpt: Excerpt, warn: Warn) -> Iterator[Bag]:
 
 def _extent(reader: Reader) -> Any:
     """Return what holds a file's `start_time`, `end_time` and `message_count`."""
-    return reader if isinstance(reader, rosbag1.Reader) else reader.metadata
+    return reader.metadata if isinstance(reader, Sqlite3Reader) else reader

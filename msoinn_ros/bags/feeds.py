@@ -12,6 +12,7 @@ from msoinn_ros.errors import MsoinnError
 from msoinn_ros.pipeline.camera_features import CameraFeatures
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.pipeline.stages import Source
+from msoinn_ros.stamps import SECOND
 
 _FRAMES_AHEAD, _MESSAGES_AHEAD = 12, 2000
 
@@ -27,6 +28,8 @@ class Feed:
     samples: int = 0
     refused: int = 0
     first_refusal: str = ""
+    lasting_doubt: str = ""  # why samples were not believed for a second or more on end
+    doubted_since: int | None = None
 
     @property
     def failure(self) -> str:
@@ -44,7 +47,16 @@ class Feed:
             return
         self.samples += len(samples)
         for sample in samples:
+            self._note_doubt(sample)
             yield self.modality, sample
+
+    def _note_doubt(self, sample: Sample) -> None:
+        if not sample.doubt:
+            self.doubted_since = None
+        elif self.doubted_since is None:
+            self.doubted_since = sample.stamp
+        elif abs(sample.stamp - self.doubted_since) >= SECOND:
+            self.lasting_doubt = sample.doubt
 
 
 def run_feeds(

@@ -9,7 +9,7 @@ from msoinn_ros.arm.description import read_joints
 from msoinn_ros.bags.bag import Bag, Excerpt, Topic, open_bag
 from msoinn_ros.bags.feeds import Feed, run_feeds
 from msoinn_ros.bags.storage import Warn
-from msoinn_ros.bags.topics import Needs, choose_topics, find_description
+from msoinn_ros.bags.topics import Needs, choose_topics, find_descriptions
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.pipeline.camera_features import CameraFeatures
 from msoinn_ros.pipeline.configuration import Configuration
@@ -46,6 +46,8 @@ class SampleReader:
         needed = [feed for feed in feeds if feed.modality in needs.wanted]
         if sum(feed.samples > 0 for feed in needed) < needs.least:
             raise MsoinnError(f"{bag.path} has {next(f for f in needed if not f.samples).failure}")
+        for feed in filter(lambda feed: feed.lasting_doubt, feeds):
+            self._warn(f"{bag.path}: left out poses on {feed.topic.name}: {feed.lasting_doubt}")
         for feed in filter(lambda feed: feed.refused, feeds):
             self._warn(
                 f"{bag.path}: skipped {feed.refused:,} of {feed.messages:,} messages on "
@@ -57,12 +59,12 @@ class SampleReader:
         source = self._cameras.get(modality) or make_source(configuration, modality)
         if isinstance(source, CameraFeatures):
             self._cameras[modality] = source
-        if isinstance(source, JointListener) and (found := find_description(bag, configuration)):
-            description, data = found
-            try:
-                source.describe(read_joints(description.decode(data).data))
-            except MsoinnError as error:
-                self._warn(f"{bag.path}: ignored {description.name}: {error}")
+        if isinstance(source, JointListener):
+            for description, data in find_descriptions(bag, configuration):
+                try:
+                    source.describe(read_joints(description.decode(data).data))
+                except MsoinnError as error:
+                    self._warn(f"{bag.path}: ignored a message on {description.name}: {error}")
         return Feed(modality, topic, source)
 
     def _with_bar(self, bag: Bag, topics: Collection[str]) -> Iterator[tuple[int, Topic, bytes]]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from msoinn_ros.config.sources import SIM_TIME
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.pipeline.configuration import (
     COMMANDER,
     LISTENER,
-    SIM_TIME,
     Configuration,
     input_node,
 )

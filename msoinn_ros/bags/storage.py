@@ -1,29 +1,29 @@
 """Find the files of a recording and open each, whatever state its recorder left it in."""
 
-import io
 import shutil
 import sqlite3
-import struct
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
 
 import yaml
 from rosbags import rosbag1
-from rosbags.rosbag2.storage_mcap import McapReader, zstd
+from rosbags.rosbag2.storage_mcap import zstd
 from rosbags.rosbag2.storage_sqlite3 import Sqlite3Reader
 
+from msoinn_ros.bags.mcap_file import MCAP_MAGIC, McapFile
 from msoinn_ros.errors import MsoinnError
 
 Warn = Callable[[str], None]
-Reader = rosbag1.Reader | McapReader | Sqlite3Reader
+Reader = rosbag1.Reader | McapFile | Sqlite3Reader
 
 _SUFFIXES = (".db3", ".mcap", ".bag", ".db3.zstd", ".mcap.zstd", ".bag.active")
-_REPAIRS = {".db3": "sqlite3's .recover", ".mcap": "`mcap recover`", ".bag": "`rosbag reindex`"}
-_ZSTD_MAGIC, _MCAP_MAGIC = b"\x28\xb5\x2f\xfd", b"\x89MCAP0\r\n"
-_MCAP_RECORD = struct.Struct("<BQ")  # its kind and its length
-_MCAP_FOOTER = _MCAP_RECORD.pack(2, 20) + bytes(20) + _MCAP_MAGIC  # of a file without an index
+_ZSTD_MAGIC, _SQLITE_MAGIC, _ROS1_MAGIC = b"\x28\xb5\x2f\xfd", b"SQLite format 3", b"#ROSBAG V"
+_KINDS: dict[bytes, tuple[Callable[[Path], Reader], str]] = {  # the reader, and a tool that repairs
+    MCAP_MAGIC: (McapFile, "`mcap recover`"),
+    _SQLITE_MAGIC: (Sqlite3Reader, "sqlite3's .recover"),
+    _ROS1_MAGIC: (rosbag1.Reader, "`rosbag reindex`"),
+}
 
 
 def list_files(path: Path, warn: Warn) -> list[Path]:
@@ -49,22 +49,24 @@ def list_files(path: Path, warn: Warn) -> list[Path]:
 
 def open_file(file: Path, scratch: Path, warn: Warn) -> Reader:
     """Return an open reader. The file is never changed; working copies go in `scratch`."""
-    name = file.name.removesuffix(".zstd").removesuffix(".active")
-    suffix = Path(name).suffix
     try:
-        local = _working_copy(file, scratch / f"bag{suffix}", warn)
-        if suffix == ".mcap":
-            reader: Reader = McapReader(_finished(local, file, warn))
-        else:
-            reader = Sqlite3Reader(local) if suffix == ".db3" else rosbag1.Reader(local)
+        local = _working_copy(file, scratch / "bag", warn)
+        with local.open("rb") as stream:
+            head = stream.read(4096)
+    except (OSError, zstd.ZstdError) as error:
+        raise MsoinnError(f"cannot read {file}: {getattr(error, 'strerror', error)}") from error
+    magic = next((magic for magic in _KINDS if head.startswith(magic)), None)
+    if magic is None:
+        raise MsoinnError(f"cannot read {file}: it does not begin as an MCAP, SQLite or ROS 1 bag")
+    kind, repair = _KINDS[magic]
+    try:
+        reader = kind(local)
         reader.open()
-    except OSError as error:
-        raise MsoinnError(f"cannot read {file}: {error.strerror or error}") from error
     except Exception as error:  # damage can surface as any error, deep in a parser
-        raise MsoinnError(
-            f"cannot read {file}: it is cut short, damaged or no ROS bag ({error}); "
-            f"{_REPAIRS[suffix]} may rescue it"
-        ) from error
+        damage = f"it is cut short or damaged ({error}); {repair} may rescue it"
+        raise MsoinnError(f"cannot read {file}: {_other_kind(local, head) or damage}") from error
+    if isinstance(reader, McapFile) and reader.fault:
+        warn(f"{file} is cut short or damaged; using its first {reader.message_count:,} messages")
     return reader
 
 
@@ -101,44 +103,16 @@ def _working_copy(file: Path, local: Path, warn: Warn) -> Path:
     return local
 
 
-def _finished(mcap: Path, file: Path, warn: Warn) -> Any:
-    """Return the path, or for a file without its end, a view that stops after its last record."""
-    size, end = mcap.stat().st_size, len(_MCAP_MAGIC)
-    with mcap.open("rb") as stream:
-        stream.seek(max(size - len(_MCAP_MAGIC), 0))
-        if stream.read() == _MCAP_MAGIC:
-            return mcap
-        while stream.seek(end) + _MCAP_RECORD.size <= size:
-            kind, length = _MCAP_RECORD.unpack(stream.read(_MCAP_RECORD.size))
-            if kind in (0, 2) or stream.tell() + length > size:  # unwritten space, or the footer
-                break
-            end = stream.tell() + length
-    if end == len(_MCAP_MAGIC):
-        return mcap
-    warn(f"{file} is cut short; using the first {end / size:.0%} of what is there")
-    return _Mended(mcap, end)
-
-
-class _Mended(io.RawIOBase):
-    """The first `length` bytes of an MCAP file and then a footer, standing in for its path."""
-
-    def __init__(self, path: Path, length: int) -> None:
-        self._file, self._length, self._position = path.open("rb"), length, 0
-
-    def open(self, _: str) -> "_Mended":
-        return self
-
-    def close(self) -> None:
-        self._file.close()
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._position = offset + (0, self._position, self._length + len(_MCAP_FOOTER))[whence]
-        return self._position
-
-    def readinto(self, buffer: Any) -> int:
-        left = self._length - self._file.seek(self._position)
-        data = self._file.read(min(left, len(buffer))) if left > 0 else _MCAP_FOOTER[-left:]
-        count = min(len(data), len(buffer))
-        buffer[:count] = data[:count]
-        self._position += count
-        return count
+def _other_kind(file: Path, head: bytes) -> str:
+    """Say what a file is, if it is sound but of a kind that cannot be read. Otherwise return ""."""
+    if head.startswith(_ROS1_MAGIC):
+        if not head.startswith(_ROS1_MAGIC + b"2.0"):
+            return "it is a ROS 1 bag of an old version; convert it with `rosbag fix`"
+        is_encrypted = b"encryptor=rosbag/Aes" in head
+        return "it is encrypted; decrypt it with `rosbag decrypt`" if is_encrypted else ""
+    if head.startswith(_SQLITE_MAGIC):
+        uri = f"{file.resolve().as_uri()}?immutable=1"
+        with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as database:
+            if not database.execute("SELECT 1 FROM sqlite_master WHERE name='messages'").fetchall():
+                return "it is an SQLite database, but no ROS bag"
+    return ""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from msoinn_ros.arm.description import MOST_DESCRIPTIONS
 from msoinn_ros.arm.settings import JointSettings
 from msoinn_ros.bags.bag import Bag, Topic
 from msoinn_ros.bags.storage import Warn
@@ -55,14 +56,14 @@ def choose_topics(
     return topics
 
 
-def find_description(bag: Bag, configuration: Configuration) -> tuple[Topic, bytes] | None:
-    """Return the first URDF message, wherever in the bag it is, since it is published once."""
+def find_descriptions(bag: Bag, configuration: Configuration) -> list[tuple[Topic, bytes]]:
+    """Return the different URDF messages in the whole bag, with the configured topic's last."""
     name = configuration.of(LISTENER, JointSettings).description_topic
     texts = [topic for topic in bag.topics.values() if topic.type == "std_msgs/msg/String"]
-    alike = [topic for topic in texts if topic.name.endswith(f"/{name}")]
-    topic = _find([name], texts) or (alike[0] if len(alike) == 1 else None)
-    messages = bag.messages([topic.name] if topic else [], whole=True)
-    return next(((found, data) for _, found, data in messages), None)
+    exact = _find([name], texts)
+    names = [topic.name for topic in texts if topic is exact or topic.name.endswith(f"/{name}")]
+    found = dict.fromkeys((topic, bytes(data)) for _, topic, data in bag.messages(names, True))
+    return sorted(found, key=lambda entry: entry[0] is exact)[-MOST_DESCRIPTIONS:]
 
 
 def _choose_topic(bag: Bag, configuration: Configuration, modality: str) -> Topic:

@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
+from msoinn_ros.config.ros_arguments import RosArguments, split_ros_arguments
 from msoinn_ros.errors import USER_ERROR, MsoinnError
 from msoinn_ros.processes import on_termination
 
@@ -27,7 +28,7 @@ VERBS = {
 def main(argv: Sequence[str] | None = None) -> int:
     on_termination(signal.default_int_handler)  # so that child processes are always ended
     try:
-        arguments = _parse(list(sys.argv[1:] if argv is None else argv))
+        arguments = _parse(split_ros_arguments(sys.argv[1:] if argv is None else argv))
         return arguments.run(arguments) or 0
     except (MsoinnError, OSError) as error:
         print(f"msoinn: {error}", file=sys.stderr)
@@ -38,16 +39,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     return USER_ERROR
 
 
-def _parse(words: list[str]) -> argparse.Namespace:
+def _parse(ros: RosArguments) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="msoinn", description="Teach a robot arm by showing it signs."
     )
     verbs = parser.add_subparsers(required=True, metavar="VERB")
     for name, summary in VERBS.items():
         verb = verbs.add_parser(name, help=summary, description=summary)
-        if words[:1] == [name]:  # importing only the chosen verb keeps --help quick
+        if ros.words[:1] == [name]:  # importing only the chosen verb keeps --help quick
             module = importlib.import_module(f"{__name__}.{name}")
             module.add_arguments(verb)
             verb.set_defaults(run=module.run)
-    ours = words.index("--ros-args") if "--ros-args" in words else len(words)
-    return parser.parse_args(words[:ours], argparse.Namespace(ros_arguments=words[ours:]))
+    arguments = parser.parse_args(ros.words, argparse.Namespace(ros_arguments=ros.rest))
+    if "config" in arguments:
+        arguments.config = arguments.config + ros.files
+        arguments.set = arguments.set + ros.assignments
+    if "namespace" in arguments and ros.namespace is not None:
+        arguments.namespace = ros.namespace
+    return arguments

@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     memory = [f"associator.memory={arguments.memory}"] if arguments.memory else []
     configuration = load_configuration(
-        arguments.config, arguments.set + memory, arguments.namespace
+        arguments.config, arguments.set + memory, arguments.namespace, arguments.only
     )
     names = configuration.choose(arguments.only)
     run_nodes(configuration, names, arguments.namespace, arguments.ros_arguments)

@@ -34,7 +34,8 @@ def run(arguments: Namespace) -> None:
         before = store.load()
         memory, announcements = teach(recordings, configuration, before, warn)
         if memory is not before:
-            store.save(memory)
+            if flaw := store.save(memory):
+                warn(flaw)
         elif not memory.knowledge:
             raise MsoinnError("nothing was learnt, so no memory was written")
     outcome = "nothing changed" if memory is before else "saved the memory"

@@ -36,7 +36,7 @@ class AssociatorNode(StageNode):
         store = MemoryStore(self._folder)
         self._associator = Associator(settings, store.load())
         self._scribe = Scribe(self, store, self._on_saved)
-        self._save_error: Outcome = None
+        self._save_trouble = ""
         self._asked = math.inf
         self._answers: deque[Answer] = deque()
         self._heard = dict.fromkeys(settings.modalities, -math.inf)
@@ -47,8 +47,9 @@ class AssociatorNode(StageNode):
         self._judgements = {m: wire.judgements(m).publisher(self) for m in settings.pose_cues}
         self._recalled = {m: self._advertise_recalls(m) for m in settings.modalities}
         self._share_memory(before=None)
-        self.inputs = [wire.matches(m).subscribe(self, self._on_match) for m in settings.modalities]
-        wire.ANSWERS.subscribe(self, self._on_answer)
+        for modality in settings.modalities:
+            self.follow_stream(wire.matches(modality), self._on_match)
+        self.follow(wire.ANSWERS, self._on_answer)
 
         self.create_service(SetBool, "msoinn/teach", self._on_teach)
         waiting = ReentrantCallbackGroup()  # these await a save while other callbacks go on
@@ -59,8 +60,8 @@ class AssociatorNode(StageNode):
         self.get_logger().info(f"ready in recall mode, with the memory in {self._folder}")
 
     def health(self) -> Health:
-        if self._save_error:
-            return ERROR, str(self._save_error)
+        if self._save_trouble:
+            return ERROR, self._save_trouble
         mode = "teach" if self._associator.teaching else "recall"
         cues = self._settings.pose_cues
         needed = (*cues, POSE) if self._associator.teaching else cues
@@ -115,17 +116,17 @@ class AssociatorNode(StageNode):
             self._asked = time.monotonic()
             self._requests.publish(request)
 
-    def _on_saved(self, change: Change, error: Outcome) -> None:
-        self._save_error = error
-        if error:
+    def _on_saved(self, change: Change, outcome: Outcome) -> None:
+        self._save_trouble = outcome.trouble
+        if not outcome.saved:
             self._associator.reject()
-            self._announce(f"nothing changed: {error}")
+            self._announce(f"nothing changed: {outcome.trouble}")
             return
         before = self._associator.memory
         self._associator.commit(change)
         self._share_memory(before)
-        if change.announcement:
-            self._announce(change.announcement)
+        for words in filter(None, (change.announcement, outcome.trouble)):
+            self._announce(words)
 
     def _on_teach(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
         self._associator.set_teaching(request.data)
@@ -143,9 +144,9 @@ class AssociatorNode(StageNode):
         except MsoinnError as refusal:
             response.message = str(refusal)
             return response
-        error = await self._scribe.save(change)
-        response.success = error is None
-        response.message = str(error or change.announcement or f"saved in {self._folder}")
+        response.success, trouble = await self._scribe.save(change)
+        done = change.announcement or f"saved in {self._folder}" if response.success else ""
+        response.message = "; ".join(filter(None, (done, trouble)))
         return response
 
     def _unchanged(self) -> Change:
@@ -166,7 +167,8 @@ class AssociatorNode(StageNode):
                 publisher.publish(known)
 
     def _publish_mode(self) -> None:
-        self._mode.publish(wire.Mode(self._associator.teaching, self._associator.objection))
+        associator = self._associator
+        self._mode.publish(wire.Mode(associator.teaching, associator.objection, associator.shifts))
 
     def _announce(self, words: str) -> None:
         self.get_logger().info(words)

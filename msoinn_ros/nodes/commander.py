@@ -1,19 +1,19 @@
 """The arm_commander node."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 
-from rclpy.duration import Duration
 from sensor_msgs.msg import JointState
 from std_srvs.srv import SetBool
 from trajectory_msgs.msg import JointTrajectory
 
-from msoinn_ros.arm.commander import Commander
 from msoinn_ros.arm.settings import CommanderSettings
-from msoinn_ros.arm.trajectory import Command
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.motion.commander import Commander
+from msoinn_ros.motion.legs import Command
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.stage import OK, WARN, Health, StageNode
+from msoinn_ros.nodes.stage import ERROR, OK, WARN, Health, StageNode
 from msoinn_ros.pipeline.configuration import COMMANDER, Configuration
 from msoinn_ros.pipeline.samples import POSE, Sample
 from msoinn_ros.stamps import stamp_of
@@ -27,51 +27,77 @@ class CommanderNode(StageNode):
         settings = self.configuration.of(COMMANDER, CommanderSettings)
         self._commander = Commander(settings, self._send, self.now, time.monotonic)
         self._logged = self._commander.status
-        self._commands = self.create_publisher(JointTrajectory, settings.topic, wire.STREAM)
+        self._shifts: Mapping[str, int] = {}
+        self._controllers = [
+            self.create_publisher(JointTrajectory, topic, wire.COMMANDS)
+            for topic in filter(None, (settings.topic, settings.fallback_topic))
+        ]
+        self._controller = self._controllers[0]
         self.follow_description(settings.description_topic, self._commander.describe)
-        wire.MODE.subscribe(self, lambda mode: self._commander.hear_mode(mode.objection))
-        poses = replace(wire.samples(POSE), qos=wire.LATEST)
-        self.inputs = [poses.subscribe(self, self._on_sample)]
+        self.follow_stream(wire.MODE, self._on_mode, busy=False)
+        self.follow_stream(replace(wire.samples(POSE), qos=wire.LATEST), self._on_sample)
         self.create_subscription(JointState, wire.RECALLED_JOINTS, self._on_recall, wire.LATEST)
         self.create_service(SetBool, "msoinn/enable_motion", self._on_enable)
 
     def health(self) -> Health:
-        return OK if self._commander.enabled else WARN, self._commander.status
+        commander = self._commander
+        return (
+            ERROR if commander.is_alarmed else OK if commander.enabled else WARN,
+            commander.status,
+        )
 
     def tick(self) -> None:
         self._commander.watch()
-        if self._commander.status != self._logged:
-            self._logged = self._commander.status
-            self.get_logger().info(self._logged)
+        self._log_status()
         super().tick()
 
-    def close(self) -> None:
+    def wind_down(self) -> bool:
         self._commander.disable("shutting down")
-        self._commands.wait_for_all_acked(Duration(seconds=1))
+        self._log_status()
+        return self._commander.is_idle or self._commander.is_alarmed
+
+    def _log_status(self) -> None:
+        status = self._commander.status
+        if status != self._logged and self._commander.is_alarmed:
+            self.get_logger().error(status)
+        elif status != self._logged:
+            self.get_logger().info(status)
+        self._logged = status
 
     def _send(self, command: Command) -> None:
-        self._commands.publish(wire.joint_trajectory(command))
+        self._controller.publish(wire.joint_trajectory(command))
+
+    def _on_mode(self, mode: wire.Mode) -> None:
+        self._shifts = mode.shifts
+        self._commander.hear_mode(mode.objection)
 
     def _on_sample(self, sample: Sample) -> None:
         if sample.vector is not None:
             pose = dict(zip(sample.layout.names, sample.vector.tolist(), strict=True))
-            self._commander.hear_joints(sample.stamp, pose)
+            self._commander.hear_joints(sample.stamp, pose, sample.doubt)
 
     def _on_recall(self, message: JointState) -> None:
-        pose = dict(zip(message.name, message.position, strict=False))
-        self._commander.recall(stamp_of(message, received=0), pose)
+        stamp = stamp_of(message, received=0) + self._shifts.get(message.header.frame_id, 0)
+        self._commander.recall(stamp, dict(zip(message.name, message.position, strict=False)))
 
     def _on_enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
         try:
-            if not request.data:
-                self._commander.disable("it was turned off")
-            elif self._commands.get_subscription_count() == 0:
-                raise MsoinnError(f"no controller listens on {self._commands.topic_name}")
-            else:
+            if request.data:
+                self._find_controller()
                 self._commander.enable()
+            else:
+                self._commander.disable("it was turned off")
             response.success = True
         except MsoinnError as refusal:
             self._commander.disable(str(refusal))
         response.message = self._commander.status
         self.report()
         return response
+
+    def _find_controller(self) -> None:
+        listening = [topic for topic in self._controllers if topic.get_subscription_count()]
+        if not listening:
+            topics = " or ".join(topic.topic_name for topic in self._controllers)
+            raise MsoinnError(f"no controller listens on {topics}")
+        if self._commander.is_idle:
+            self._controller = listening[0]

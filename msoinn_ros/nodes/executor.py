@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from rclpy.callback_groups import CallbackGroup
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.service import Service
 from rclpy.subscription import Subscription
@@ -16,15 +15,8 @@ _POLL_PERIOD, _CHORE_PERIOD = 0.01, 0.1  # s
 _INTROSPECTION = ("rcl_interfaces.", "type_description_interfaces.")
 
 
-class Polled(CallbackGroup):
-    """For a node's input that is too fast to wake up for. It is taken in batches."""
-
-    def can_execute(self, _: object) -> bool:
-        return False
-
-
 class PipelineExecutor(SingleThreadedExecutor):
-    """After each callback, takes whatever is waiting at the nodes' `inputs`.
+    """After each callback, takes whatever is waiting at the nodes' `drained` streams.
 
     So an input passes all `nodes`, if they are in order, without a wait between them. Parameter
     services and QoS warnings, most of what rclpy builds a wait from, get ten turns a second.
@@ -39,11 +31,11 @@ class PipelineExecutor(SingleThreadedExecutor):
 
     def step(self) -> None:
         self._with_chores = time.monotonic() >= self._chores_at
-        polls = any(type(s.callback_group) is Polled for n in self._stages for s in n.inputs)
+        polls = any(stream.polled for node in self._stages for stream in node.streams)
         self.spin_once(_POLL_PERIOD if polls else None)
         for node in self._stages:
-            for subscription in node.inputs:
-                _drain(subscription)
+            for stream in node.drained:
+                _drain(stream.subscription)
 
     def can_execute(self, entity: Any) -> bool:
         if _is_chore(entity):

@@ -1,17 +1,15 @@
 """A subscription that takes its type and reliability from whoever publishes."""
 
-import math
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from rclpy.qos import QoSProfile, ReliabilityPolicy
-from rclpy.subscription import Subscription
 
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.executor import Polled
 from msoinn_ros.nodes.stage import ERROR, OK, SILENCE, WARN, Health, StageNode
+from msoinn_ros.nodes.streams import StreamSubscription
 
 _LARGEST_BATCH = 200
 
@@ -34,14 +32,19 @@ class Inlet:
     ) -> None:
         self._node, self._types, self._callback, self._polled = node, types, callback, polled
         self._topics = [node.resolve_topic_name(topic) for topic in topics]
-        self._subscription: Subscription | None = None
+        self._stream: StreamSubscription | None = None
         self._choice: tuple[str, str, ReliabilityPolicy] | None = None
         self._trouble = ""
-        self._heard = -math.inf
         self.refresh()
 
+    @property
+    def publishers(self) -> list[str]:
+        """The full names of the nodes that publish what it listens to."""
+        found = self._node.get_publishers_info_by_topic(self._choice[0]) if self._choice else []
+        return sorted(f"{p.node_namespace.rstrip('/')}/{p.node_name}" for p in found)
+
     def health(self) -> Health:
-        if self._choice and time.monotonic() - self._heard < SILENCE:
+        if self._choice and self._stream and time.monotonic() - self._stream.heard < SILENCE:
             return OK, f"receiving {self._choice[0]}"
         if self._trouble or not self._choice:
             return ERROR, self._trouble
@@ -73,16 +76,12 @@ class Inlet:
         except MsoinnError as error:
             self._trouble = f"{topic}: {error}"
             return
-        if self._subscription:
-            self._node.destroy_subscription(self._subscription)
+        if self._stream:
+            self._stream.close()
         qos = QoSProfile(depth=_LARGEST_BATCH if self._polled else 1, reliability=reliability)
-        self._subscription = self._node.create_subscription(
-            message_type, topic, self._take, qos, callback_group=Polled() if self._polled else None
+        self._stream = StreamSubscription(
+            self._node, message_type, topic, self._callback, qos, self._polled
         )
-        if self._polled:
-            self._node.inputs = [self._subscription]
+        self._node.streams = [self._stream]
+        self._node.drained = [self._stream] if self._polled else []
         self._choice = choice
-
-    def _take(self, message: Any) -> None:
-        self._heard = time.monotonic()
-        self._callback(message)

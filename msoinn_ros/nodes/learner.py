@@ -20,9 +20,9 @@ class LearnerNode(StageNode):
         self._heard = -math.inf
         self._matches = wire.matches(modality).publisher(self)
         self._answers = wire.ANSWERS.publisher(self)
-        wire.knowledge(modality).subscribe(self, self._learner.adopt)
-        self.inputs = [wire.samples(modality).subscribe(self, self._on_sample)]
-        wire.REQUESTS.subscribe(self, self._on_request)
+        self.follow(wire.knowledge(modality), self._learner.adopt)
+        self.follow_stream(wire.samples(modality), self._on_sample)
+        self.follow(wire.REQUESTS, self._on_request)
 
     def health(self) -> Health:
         if time.monotonic() - self._heard > SILENCE:
@@ -32,7 +32,8 @@ class LearnerNode(StageNode):
     def _on_sample(self, sample: Sample) -> None:
         self._heard = time.monotonic()
         try:
-            self._matches.publish(self._learner.observe(sample))
+            if match := self._learner.observe(sample):
+                self._matches.publish(match)
         except MsoinnError as problem:
             self.complain(problem)
 

@@ -14,7 +14,7 @@ from std_msgs.msg import String
 from msoinn_ros.association.matches import Match
 from msoinn_ros.bags import replay
 from msoinn_ros.bags.bag import Bag, Topic
-from msoinn_ros.bags.topics import find_description
+from msoinn_ros.bags.topics import find_descriptions
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.operator import Operator, wait_while_running
@@ -53,9 +53,10 @@ class Player(Operator):
             is_cue = modality in configuration.associator.pose_cues
             furthest = wire.judgements(modality) if is_cue else wire.matches(modality)
             furthest.subscribe(self, turnstile.passed)
-        if description := find_description(bag, configuration):
-            topic, data = description
-            self._advertise(topic, replay.DESCRIPTION, wire.LATCHED).publish(topic.to_cdr(data))
+        if descriptions := find_descriptions(bag, configuration):
+            outlet = self.create_publisher(String, replay.DESCRIPTION, wire.DESCRIPTIONS)
+            for topic, data in descriptions:
+                outlet.publish(topic.to_cdr(data))
         self.create_subscription(JointState, wire.RECALLED_JOINTS, self._say_pose, wire.STREAM)
         self.create_subscription(String, wire.ANNOUNCEMENTS, lambda m: say(m.data), wire.STREAM)
 

@@ -46,7 +46,7 @@ def run_nodes(
     stop = threading.Event()
     on_termination(lambda *_: stop.set())
 
-    with ExitStack() as stack:  # unwinds from the last node, so the commander closes first
+    with ExitStack() as stack:
         stack.callback(rclpy.shutdown)
         nodes = []
         for name, make in _factories(configuration).items():
@@ -62,6 +62,8 @@ def run_nodes(
         gc.freeze()  # or a collection would walk all that is loaded, for longer than a frame
         get_logger("msoinn").info(f"{STARTED} {', '.join(names)}")
         while not stop.is_set():
+            executor.step()
+        while not all([node.wind_down() for node in nodes]):  # noqa: C419 - each must be told
             executor.step()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent import futures
+from typing import NamedTuple
 
 from rclpy.node import Node
 from rclpy.task import Future
@@ -10,7 +11,10 @@ from msoinn_ros.errors import MsoinnError
 from msoinn_ros.pipeline.associator import Change
 from msoinn_ros.pipeline.storage import MemoryStore
 
-Outcome = MsoinnError | None
+
+class Outcome(NamedTuple):
+    saved: bool
+    trouble: str  # why not, or what went wrong after the memory was saved
 
 
 class Scribe:
@@ -22,14 +26,14 @@ class Scribe:
         self._store, self._on_saved = store, on_saved
         self._thread = futures.ThreadPoolExecutor(1)
         self._wake = node.create_guard_condition(self._finish)
-        self._job: tuple[Change, futures.Future[None], Future] | None = None
+        self._job: tuple[Change, futures.Future[str], Future] | None = None
 
     @property
     def busy(self) -> bool:
         return self._job is not None
 
     def save(self, change: Change) -> Future:
-        """Start a save. The future's result is the error, if there was one."""
+        """Start a save. The future's result is its `Outcome`."""
         writing, done = self._thread.submit(self._store.save, change.memory), Future()
         self._job = (change, writing, done)
         writing.add_done_callback(lambda _: self._wake.trigger())
@@ -47,10 +51,10 @@ class Scribe:
     def _finish(self) -> None:
         if self._job is None or not self._job[1].done():
             return
-        (change, writing, done), self._job, outcome = self._job, None, None
+        (change, writing, done), self._job = self._job, None
         try:
-            writing.result()
+            outcome = Outcome(True, writing.result())
         except MsoinnError as error:
-            outcome = error
+            outcome = Outcome(False, str(error))
         self._on_saved(change, outcome)
         done.set_result(outcome)

@@ -1,5 +1,7 @@
 """The input nodes: camera_features, joint_listener, and a listener for any other topic."""
 
+import math
+import time
 from typing import Any
 
 from cv_bridge import CvBridge
@@ -9,7 +11,7 @@ from msoinn_ros.arm.settings import JointSettings
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.inlet import Inlet
-from msoinn_ros.nodes.stage import Health, StageNode
+from msoinn_ros.nodes.stage import SILENCE, WARN, Health, StageNode
 from msoinn_ros.pipeline.camera_features import CameraFeatures
 from msoinn_ros.pipeline.configuration import LISTENER, Configuration, input_node
 from msoinn_ros.pipeline.joint_listener import JointListener
@@ -27,6 +29,7 @@ class SourceNode(StageNode):
         super().__init__(input_node(modality, configuration.associator), configuration, namespace)
         self._source = make_source(self.configuration, modality)
         self._samples = wire.samples(modality).publisher(self)
+        self._doubt, self._doubted_at = "", -math.inf
         topics, types = describe_input(self.configuration, modality)
         self._inlet = Inlet(self, topics, types, self._on_message, self.POLLED)
         if isinstance(self._source, JointListener):
@@ -34,6 +37,8 @@ class SourceNode(StageNode):
             self.follow_description(topic, self._source.describe)
 
     def health(self) -> Health:
+        if time.monotonic() - self._doubted_at < SILENCE:
+            return WARN, f"{self._doubt} (published by {', '.join(self._inlet.publishers)})"
         return self._inlet.health()
 
     def tick(self) -> None:
@@ -51,6 +56,8 @@ class SourceNode(StageNode):
     def _publish(self, samples: list[Sample]) -> None:
         for sample in samples:
             self._samples.publish(sample)
+            if sample.doubt:
+                self._doubt, self._doubted_at = sample.doubt, time.monotonic()
 
 
 class CameraNode(SourceNode):

@@ -2,25 +2,28 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import asdict, fields, replace
+from dataclasses import fields
+from typing import TypeVar
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.parameter import Parameter
-from rclpy.subscription import Subscription
 from rclpy.validate_topic_name import validate_topic_name
 from std_msgs.msg import String
 
 from msoinn_ros.arm.description import Joint, read_joints
+from msoinn_ros.config.sources import SIM_TIME
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.parameters import expectation
-from msoinn_ros.pipeline.configuration import SIM_TIME, Configuration
+from msoinn_ros.nodes.streams import StreamSubscription
+from msoinn_ros.parameters import Settings, expectation
+from msoinn_ros.pipeline.configuration import Configuration
 
 OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.ERROR
 Health = tuple[bytes, str]
+T = TypeVar("T")
 
 SILENCE = 1.0  # s without a message, after which an input counts as gone
 _PROBLEM_SHOWN = 2.0  # s
@@ -34,13 +37,12 @@ class StageNode(Node):
         super().__init__(
             name,
             namespace=namespace,
-            parameter_overrides=[Parameter(SIM_TIME, value=True)]
-            if configuration.use_sim_time
-            else [],
-            automatically_declare_parameters_from_overrides=True,
+            parameter_overrides=[Parameter(SIM_TIME, value=configuration.use_sim_time)],
         )
-        self.configuration = self._declare(name, configuration)
-        self.inputs: list[Subscription] = []  # its busy ones, which the executor drains
+        self.configuration = configuration
+        self._declare(configuration.nodes[name])
+        self.streams: list[StreamSubscription] = []
+        self.drained: list[StreamSubscription] = []  # its busy ones, which the executor empties
         self._diagnostics = self.create_publisher(DiagnosticArray, wire.DIAGNOSTICS, wire.STREAM)
         self._problem, self._problem_until = "", 0.0
         self._reported: Health = (OK, "")
@@ -54,10 +56,16 @@ class StageNode(Node):
     def health(self) -> Health:
         raise NotImplementedError
 
+    def wind_down(self) -> bool:
+        """Tell whether the process may end. Until all nodes agree, they go on running."""
+        return True
+
     def close(self) -> None:
         """Do what must be done before the process ends, while publishing still works."""
 
     def tick(self) -> None:
+        for stream in self.streams:
+            stream.renew_if_silent()
         self.report()
 
     def report(self) -> None:
@@ -73,10 +81,23 @@ class StageNode(Node):
                 DiagnosticArray(header=wire.header(self.now()), status=[status])
             )
 
-    def complain(self, problem: MsoinnError) -> None:
+    def complain(self, problem: MsoinnError | str) -> None:
         """Show why an input was dropped, without flooding the log."""
         self._problem, self._problem_until = str(problem), time.monotonic() + _PROBLEM_SHOWN
         self.get_logger().error(self._problem, throttle_duration_sec=_LOG_THROTTLE)
+
+    def follow(self, channel: wire.Channel[T], callback: Callable[[T], None]) -> None:
+        reader = channel.reader(callback, self.complain)
+        self.create_subscription(String, channel.topic, reader, channel.qos)
+
+    def follow_stream(
+        self, channel: wire.Channel[T], callback: Callable[[T], None], busy: bool = True
+    ) -> None:
+        """Follow a channel that is never silent while all is well."""
+        reader = channel.reader(callback, self.complain)
+        self.streams.append(StreamSubscription(self, String, channel.topic, reader, channel.qos))
+        if busy:
+            self.drained.append(self.streams[-1])
 
     def follow_description(self, topic: str, describe: Callable[[dict[str, Joint]], None]) -> None:
         def on_description(message: String) -> None:
@@ -85,21 +106,13 @@ class StageNode(Node):
             except MsoinnError as problem:
                 self.complain(problem)
 
-        self.create_subscription(String, topic, on_description, wire.LATCHED)
+        self.create_subscription(String, topic, on_description, wire.DESCRIPTIONS)
 
-    def _declare(self, name: str, configuration: Configuration) -> Configuration:
-        """Apply what came through --ros-args, and declare every parameter as read-only."""
-        settings = configuration.nodes[name]
-        given = {key: p.value for key, p in self.get_parameters_by_prefix("").items()}
-        others = {key for other in configuration.nodes.values() for key in other.names()}
-        skipped = {SIM_TIME, "start_type_description_service"} | others - set(settings.names())
-        ours = {key: value for key, value in given.items() if key not in skipped}
-        settings = settings.build(name, asdict(settings) | ours)
+    def _declare(self, settings: Settings) -> None:
+        """Declare every parameter as read-only."""
         for declared in fields(settings):
-            if declared.name in ours:
-                self.undeclare_parameter(declared.name)
             value = getattr(settings, declared.name)
-            if declared.name.endswith("topic"):
+            if declared.name.endswith("topic") and (value or declared.default):
                 validate_topic_name(value)
             descriptor = ParameterDescriptor(
                 description=declared.metadata["description"],
@@ -109,4 +122,3 @@ class StageNode(Node):
             )
             value = (list(value) or None) if isinstance(value, tuple) else value
             self.declare_parameter(declared.name, value, descriptor, ignore_override=True)
-        return replace(configuration, nodes={**configuration.nodes, name: settings})

@@ -7,89 +7,81 @@ from typing import Any
 import cv2
 import numpy as np
 from rclpy.node import Node
+from rclpy.qos import qos_profile_system_default
 from sensor_msgs.msg import CompressedImage, JointState
 from std_msgs.msg import String
 from trajectory_msgs.msg import JointTrajectory
 
+from msoinn_ros.arm.description import read_joints
 from msoinn_ros.arm.settings import CommanderSettings, JointSettings
+from msoinn_ros.motion.legs import Command
 from msoinn_ros.nodes import wire
 from msoinn_ros.pipeline.camera_features import CameraSettings
-from msoinn_ros.stamps import SECOND, stamp_of
+from msoinn_ros.simulation.controller import TrajectoryController
+from msoinn_ros.stamps import SECOND
 
 _FRAME_RATE, _JOINT_RATE = 15, 100
-_STOPPED = np.finfo(np.float32).eps
 
 
 class KinematicArm(Node):
-    """Follows trajectories exactly, and rejects those that joint_trajectory_controller rejects."""
+    """A `TrajectoryController` with the real one's topics and QoS, so any command may be lost."""
 
     def __init__(self, namespace: str, names: Sequence[str], urdf: str) -> None:
         super().__init__("kinematic_arm", namespace=namespace)
-        self.names = list(names)
-        self.position: np.ndarray = np.zeros(len(names))
+        joints = read_joints(urdf) if urdf else {}
+        continuous = [name for name, joint in joints.items() if joint.kind == "continuous"]
+        self.names, self.controller = list(names), TrajectoryController(names, continuous)
         self.accepted: list[JointTrajectory] = []
         self.rejections: list[str] = []
-        self._path: tuple[np.ndarray, np.ndarray] | None = None  # stamps, and a pose for each
-        self._lock = threading.Lock()
+        self._lock, self._time = threading.Lock(), self.get_clock().now().nanoseconds
         self._states = self.create_publisher(JointState, JointSettings.topic, wire.STREAM)
         if urdf:
             topic = JointSettings.description_topic
             self.create_publisher(String, topic, wire.LATCHED).publish(String(data=urdf))
-        self.create_subscription(JointTrajectory, CommanderSettings.topic, self._on_command, 10)
-        self.create_timer(1 / _JOINT_RATE, self._step)
+        self.create_subscription(
+            JointTrajectory, CommanderSettings.topic, self._on_command, qos_profile_system_default
+        )
+        self.create_timer(1 / _JOINT_RATE, lambda: self._report(self._catch_up()))
+
+    @property
+    def position(self) -> np.ndarray:
+        return self.controller.position
 
     def place(self, pose: Sequence[float] | np.ndarray) -> None:
         """Put the arm in a pose by hand, as in a driver's free-drive mode."""
         with self._lock:
-            self._path, self.position = None, np.array(pose, float)
+            self.controller.place(pose)
 
-    def _step(self) -> None:
-        now = self.get_clock().now().nanoseconds
+    def _catch_up(self) -> int:
         with self._lock:
-            self._follow(now)
-        self._report(now)
-
-    def _follow(self, now: int) -> None:
-        if self._path:
-            stamps, poses = self._path
-            self.position = np.array([np.interp(now, stamps, joint) for joint in poses.T])
+            before, self._time = self._time, self.get_clock().now().nanoseconds
+            self.controller.step((self._time - before) / SECOND)
+            return self._time
 
     def _report(self, now: int) -> None:
         self._states.publish(wire.joint_state(now, self.names, self.position))
 
-    def _on_command(self, command: JointTrajectory) -> None:
-        now = self.get_clock().now().nanoseconds
-        start = stamp_of(command, now)
-        offsets = [p.time_from_start for p in command.points]
-        stamps = [start + offset.sec * SECOND + offset.nanosec for offset in offsets]
-        if fault := self._fault(command, stamps, now):
+    def _on_command(self, message: JointTrajectory) -> None:
+        count, points = len(message.joint_names), message.points
+        fault = "a point has the wrong number of values"
+        if all(len(p.positions) == count and len(p.velocities) in (0, count) for p in points):
+            command = Command(
+                tuple(message.joint_names),
+                np.array(
+                    [p.time_from_start.sec + p.time_from_start.nanosec / SECOND for p in points]
+                ),
+                np.array([point.positions for point in points]),
+                np.array([point.velocities or np.zeros(count) for point in points]),
+            )
+            fault = self.controller.fault(command)
+        if fault:
             self.get_logger().error(f"rejected a trajectory: {fault}")
             self.rejections.append(fault)
-            return
-        order = [command.joint_names.index(name) for name in self.names]
-        poses = np.array([point.positions for point in command.points])[:, order]
-        with self._lock:
-            self._path = (
-                np.array([min(now, stamps[0]), *stamps]),
-                np.vstack([self.position, poses]),
-            )
-        self.accepted.append(command)
-
-    def _fault(self, command: JointTrajectory, stamps: list[int], now: int) -> str:
-        count = len(self.names)
-        if sorted(command.joint_names) != sorted(self.names):
-            return "its joints are not the controller's"
-        if not stamps or stamps[-1] < now:
-            return "it is empty, or ends in the past"
-        if np.any(np.diff(stamps) <= 0):
-            return "its times do not increase"
-        if np.any(np.abs(command.points[-1].velocities) > _STOPPED):
-            return "its last velocity is not zero"
-        for point in command.points:
-            optional = {len(point.velocities), len(point.accelerations)}
-            if len(point.positions) != count or not optional <= {0, count} or point.effort:
-                return "a point has the wrong number of values"
-        return ""
+        elif self.controller.active:
+            self._catch_up()
+            with self._lock:
+                self.controller.take(command)
+            self.accepted.append(message)
 
 
 class DrawnCamera(Node):

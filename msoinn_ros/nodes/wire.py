@@ -1,15 +1,15 @@
 """The topics between the nodes, and how each is packed into a standard message type."""
 
-import base64
 import importlib
-import json
 from array import array
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from builtin_interfaces.msg import Duration, Time
+from rclpy.duration import Duration as Lifespan
 from rclpy.node import Node
 from rclpy.publisher import Publisher
 from rclpy.qos import DurabilityPolicy, QoSProfile
@@ -18,21 +18,25 @@ from sensor_msgs.msg import CompressedImage, JointState
 from std_msgs.msg import Float64MultiArray, Header, String
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
-from msoinn_ros.arm.trajectory import Command
-from msoinn_ros.association.matches import Match, Radii
-from msoinn_ros.association.pairing import Lesson, Part
+from msoinn_ros.arm.description import MOST_DESCRIPTIONS
+from msoinn_ros.association.matches import Match
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.motion.legs import Command
+from msoinn_ros.nodes.records import pack, unpack
 from msoinn_ros.pipeline.knowledge import Answer, Knowledge, Request
 from msoinn_ros.pipeline.recaller import Recall
-from msoinn_ros.pipeline.samples import Layout, Sample
+from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.stamps import SECOND, nanoseconds
 
 T = TypeVar("T")
 
 STREAM = QoSProfile(depth=10)
 LATEST = QoSProfile(depth=1)
+# A controller that subscribes reliably must not be sent an old leg when an outage ends.
+COMMANDS = QoSProfile(depth=1, lifespan=Lifespan(seconds=0.5))
 _INPUTS = QoSProfile(depth=50)  # they come in batches
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+DESCRIPTIONS = QoSProfile(depth=MOST_DESCRIPTIONS, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 RECALLED_JOINTS = "msoinn/recalled_joints"
 ANNOUNCEMENTS = "msoinn/announcements"
@@ -43,6 +47,7 @@ DIAGNOSTICS = "/diagnostics"
 class Mode:
     teaching: bool
     objection: str  # why the arm may not move, or ""
+    shifts: Mapping[str, int]  # for each cue, the ns that bring its stamps onto the arm's clock
 
 
 @dataclass(frozen=True)
@@ -60,14 +65,32 @@ class Channel(Generic[T]):
 
     topic: str
     qos: QoSProfile
+    kind: Any  # the type of its records
 
     def publisher(self, node: Node) -> "Sender[T]":
         return Sender(node.create_publisher(String, self.topic, self.qos))
 
     def subscribe(self, node: Node, callback: Callable[[T], None]) -> Subscription:
-        return node.create_subscription(
-            String, self.topic, lambda message: callback(unpack(message)), self.qos
-        )
+        log = partial(node.get_logger().error, once=True)
+        return node.create_subscription(String, self.topic, self.reader(callback, log), self.qos)
+
+    def reader(
+        self, callback: Callable[[T], None], on_fault: Callable[[str], object]
+    ) -> Callable[[String], None]:
+        """Return a subscription's callback. Anyone may publish here, so no message ends a node."""
+
+        def read(message: String) -> None:
+            try:
+                record = unpack(message.data, self.kind)
+            except MsoinnError as fault:
+                on_fault(f"dropped a malformed message on {self.topic}: {fault}")
+                return
+            try:
+                callback(record)
+            except Exception as fault:  # well formed, but with values that fit nothing here
+                on_fault(f"dropped a message on {self.topic}: {fault!r}")
+
+        return read
 
 
 class Sender(Generic[T]):
@@ -79,66 +102,30 @@ class Sender(Generic[T]):
         return self._publisher.get_subscription_count() > 0
 
     def publish(self, record: T) -> None:
-        self._publisher.publish(pack(record))
+        self._publisher.publish(String(data=pack(record)))
 
 
-MODE: Channel[Mode] = Channel("msoinn/mode", LATEST)
-REQUESTS: Channel[Request] = Channel("msoinn/requests", STREAM)
-ANSWERS: Channel[Answer] = Channel("msoinn/answers", STREAM)
+MODE: Channel[Mode] = Channel("msoinn/mode", LATEST, Mode)
+REQUESTS: Channel[Request] = Channel("msoinn/requests", STREAM, Request)
+ANSWERS: Channel[Answer] = Channel("msoinn/answers", STREAM, Answer)
 
 
 def samples(modality: str) -> Channel[Sample]:
-    return Channel(f"msoinn/{modality}/samples", _INPUTS)
+    return Channel(f"msoinn/{modality}/samples", _INPUTS, Sample)
 
 
 def matches(modality: str) -> Channel[Match]:
     """Each learner has its own, so that a quick modality cannot crowd out a slow one."""
-    return Channel(f"msoinn/{modality}/matches", _INPUTS)
+    return Channel(f"msoinn/{modality}/matches", _INPUTS, Match)
 
 
 def knowledge(modality: str) -> Channel[Knowledge | None]:
     """The saved network. It is latched, so a learner that starts late receives it."""
-    return Channel(f"msoinn/{modality}/knowledge", LATCHED)
+    return Channel(f"msoinn/{modality}/knowledge", LATCHED, Knowledge | None)
 
 
 def judgements(modality: str) -> Channel[Judgement]:
-    return Channel(f"msoinn/{modality}/judgements", STREAM)
-
-
-_RECORDS = (Mode, Judgement, Sample, Layout, Match, Radii, Request, Lesson, Part, Answer, Knowledge)
-_BY_NAME = {record.__name__: record for record in _RECORDS}
-_FIELDS = {record: [field.name for field in fields(record)] for record in _RECORDS}
-
-
-def pack(record: object) -> String:
-    return String(data=json.dumps(record, default=_encode))
-
-
-def unpack(message: String) -> Any:
-    return json.loads(message.data, object_hook=_decode)
-
-
-def _encode(value: Any) -> dict[str, Any]:
-    if isinstance(value, bytes):
-        return {"@": "bytes", "base64": base64.b64encode(value).decode()}
-    if isinstance(value, np.ndarray):
-        return {"@": "array", "type": value.dtype.str, "shape": value.shape, "of": value.tobytes()}
-    return {"@": type(value).__name__} | {n: getattr(value, n) for n in _FIELDS[type(value)]}
-
-
-def _decode(entries: dict[str, Any]) -> Any:
-    kind = entries.pop("@", None)
-    if kind is None:
-        return entries
-    if kind == "bytes":
-        return base64.b64decode(entries["base64"])
-    if kind == "array":
-        return np.frombuffer(entries["of"], entries["type"]).reshape(entries["shape"])
-    return _BY_NAME[kind](**{name: _tuples(value) for name, value in entries.items()})
-
-
-def _tuples(value: Any) -> Any:
-    return tuple(map(_tuples, value)) if isinstance(value, list) else value
+    return Channel(f"msoinn/{modality}/judgements", STREAM, Judgement)
 
 
 def message_type(name: str) -> Any:
@@ -166,23 +153,27 @@ def compressed_image(stamp: int, jpeg: bytes) -> CompressedImage:
 def recalled(recall: Recall, kind: type) -> Any:
     """Return a recall as the message type of its target's topic."""
     if kind is JointState:
-        return joint_state(recall.stamp, recall.names, recall.values)
+        pose = joint_state(recall.stamp, recall.names, recall.values)
+        pose.header.frame_id = recall.cue  # whose stamp it bears
+        return pose
     if kind is CompressedImage:
         return compressed_image(recall.stamp, recall.picture)
     return Float64MultiArray(data=array("d", recall.values))
 
 
 def joint_trajectory(command: Command) -> JointTrajectory:
-    """Return the command with a zero stamp, which the controller reads as now."""
+    """Return the command with a zero stamp, which the controller reads as now.
+
+    Without accelerations, the controller joins the points with cubics.
+    """
     points = []
-    rows = (command.times, command.positions, command.velocities, command.accelerations)
-    for time, position, velocity, acceleration in zip(*rows, strict=True):
+    rows = (command.times, command.positions, command.velocities)
+    for time, position, velocity in zip(*rows, strict=True):
         seconds, rest = divmod(nanoseconds(float(time)), SECOND)
         points.append(
             JointTrajectoryPoint(
                 positions=array("d", position),
                 velocities=array("d", velocity),
-                accelerations=array("d", acceleration),
                 time_from_start=Duration(sec=seconds, nanosec=rest),
             )
         )

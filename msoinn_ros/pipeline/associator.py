@@ -48,6 +48,11 @@ class Associator:
         return "the mode is teach" if self.teaching else ""
 
     @property
+    def shifts(self) -> dict[str, int]:
+        """For each cue, the nanoseconds that bring its stamps onto the arm's clock."""
+        return {cue: self._teacher.shift(cue, POSE) for cue in self._settings.pose_cues}
+
+    @property
     def hint(self) -> str:
         """What teaching is waiting for."""
         return self._teacher.hint

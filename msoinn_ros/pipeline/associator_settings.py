@@ -21,6 +21,11 @@ class AssociatorSettings(AlgorithmSettings):
     cues: tuple[str, ...] = parameter(
         (), "The modalities that may recall a pose, and so move the arm. Empty: the cameras."
     )
+    stamps: str = parameter(
+        "header",
+        "`arrival` times every input by when it is received, for drivers with unusable stamps.",
+        choices=("header", "arrival"),
+    )
     teach_time: float = parameter(
         1.0, "Seconds of a steady sign and a still arm that teach.", within=(0.2, 8)
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from msoinn_ros.parameters import Settings, parameter
 from msoinn_ros.pipeline.samples import Layout, Sample
-from msoinn_ros.stamps import Pace, stamp_of
+from msoinn_ros.stamps import Pace
 from msoinn_ros.vision.camera import Sighting, SignCamera
 from msoinn_ros.vision.frames import decode_frame
 from msoinn_ros.vision.scout import Frame
@@ -32,9 +32,9 @@ class CameraSettings(Settings):
 
 
 class CameraFeatures:
-    def __init__(self, settings: CameraSettings) -> None:
+    def __init__(self, settings: CameraSettings, by_arrival: bool = False) -> None:
         self._camera = SignCamera(settings.finder, settings.descriptor)
-        self._pace = Pace(settings.period)
+        self._pace = Pace(settings.period, by_arrival)
         self.layout = Layout(self._camera.identity)
         self.frame = np.zeros((0, 0, 3), np.uint8)  # the last one that was looked at
         self.sighting: Sighting | None = None  # what was found in it
@@ -45,8 +45,7 @@ class CameraFeatures:
 
     def unpack(self, message: Any, received: int) -> Frame | None:
         """Return the frame if it is due. This may run ahead of `look`, on another thread."""
-        stamp = stamp_of(message, received)
-        if not self._pace.admit(stamp):
+        if (stamp := self._pace.admit(message, received)) is None:
             return None
         return self._camera.prepare(stamp, decode_frame(message))
 

@@ -51,17 +51,20 @@ class Learner:
         return self._knowledge.revision if self._knowledge else 0
 
     def adopt(self, knowledge: Knowledge | None) -> None:
+        _ = knowledge and knowledge.network  # one that cannot be opened must not replace ours
         self._knowledge, self._heard = knowledge, None
 
-    def observe(self, sample: Sample) -> Match:
-        """Raises `Mismatch` for a sample that does not fit the memory."""
+    def observe(self, sample: Sample) -> Match | None:
+        """Return None for a doubted sample. Raise `Mismatch` if it does not fit the memory."""
         if sample.layout != self._heard:
             self._fit(sample.layout)
+        vector = None if sample.vector is None else sample.vector[self._columns]
+        if vector is not None and not np.isfinite(vector).all():
+            return None
         if self._inputs and sample.stamp < self._inputs[-1].stamp:
             self._start_afresh()
-        if sample.vector is None:
+        if vector is None:
             return Match(self.modality, sample.stamp, None, (), self._radii, self.revision)
-        vector = sample.vector[self._columns]
         showing = self._tracker.follow(sample.stamp, vector)
         self._inputs.append(
             Input(sample.stamp, showing.start, vector, showing.smoothed, sample.picture)
@@ -78,9 +81,10 @@ class Learner:
         inputs = [
             i
             for i in self._inputs
-            if lesson.start <= i.stamp <= lesson.end and part.showing in (None, i.showing)
+            if lesson.start <= i.stamp + part.shift <= lesson.end
+            and part.showing in (None, i.showing)
         ]
-        stamps = np.array([i.stamp for i in inputs], np.int64)
+        stamps = np.array([i.stamp + part.shift for i in inputs], np.int64)
         if not inputs or request.revisions.get(self.modality, 0) != self.revision:
             return Answer(request, self.modality, None, stamps, stamps)
 

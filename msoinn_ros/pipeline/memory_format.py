@@ -56,13 +56,17 @@ def decode(data: bytes) -> Memory:
                 name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)))
                 for name in archive.namelist()
             }
-        header = json.loads(arrays["header"].tobytes())
-        if (version := header["version"]) == VERSION:
+        header = json.loads(arrays["header"].tobytes()) if "header" in arrays else None
+        if header and header["version"] == VERSION:
             snapshots = {name: _restore(name, header, arrays) for name in header["snapshots"]}
             return replace(snapshots["current"], previous=snapshots.get("previous"))
     except _DAMAGE as error:
         raise Damaged(str(error)) from error
-    raise MsoinnError(f"its format is version {version}, and this release reads version {VERSION}")
+    if not header:
+        raise MsoinnError("it is a NumPy archive, but no memory")
+    raise MsoinnError(
+        f"its format is version {header['version']}, and this release reads version {VERSION}"
+    )
 
 
 def _flatten(memory: Memory, modalities: list[str]) -> dict[str, np.ndarray]:

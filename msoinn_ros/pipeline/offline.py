@@ -25,7 +25,8 @@ class Pipeline:
         return self.associator.memory
 
     def feed(self, modality: str, sample: Sample) -> list[Recall]:
-        recalls = self.associator.observe(self._learners[modality].observe(sample))
+        match = self._learners[modality].observe(sample)
+        recalls = self.associator.observe(match) if match else []
         self._learn()
         return recalls
 

@@ -51,3 +51,4 @@ class Sample:
     layout: Layout
     vector: np.ndarray | None  # None if the camera looked and saw no sign
     picture: bytes = b""  # JPEG
+    doubt: str = ""  # why some of the vector is NaN, which stands for "not believed"

@@ -16,11 +16,12 @@ Source = CameraFeatures | JointListener | VectorListener
 def make_source(configuration: Configuration, modality: str) -> Source:
     """Return the stage whose `read(message, received)` gives a modality's samples."""
     settings = configuration.input_of(modality)
+    by_arrival = configuration.associator.stamps == "arrival"
     if isinstance(settings, JointSettings):
-        return JointListener(settings)
+        return JointListener(settings, by_arrival)
     if isinstance(settings, CameraSettings):
-        return CameraFeatures(settings)
-    return VectorListener(settings)
+        return CameraFeatures(settings, by_arrival)
+    return VectorListener(settings, by_arrival)
 
 
 def make_learner(configuration: Configuration, modality: str) -> Learner:

@@ -58,27 +58,37 @@ class MemoryStore:
         saved = any((self.folder / name).exists() for name in (MAIN, SPARE))
         return load_memory(self.folder) if saved else Memory()
 
-    def save(self, memory: Memory) -> None:
-        """Return once the memory is on the disk. If it raises, the last save is still there."""
+    def save(self, memory: Memory) -> str:
+        """Return once the memory is saved: with "", or with what went wrong after that.
+
+        If it raises, nothing has changed.
+        """
         data = encode(memory)
-        drafts = {self.folder / name: self.folder / f"{name}.new" for name in (MAIN, SPARE)}
+        drafts = {name: self.folder / f"{name}.new" for name in (MAIN, SPARE)}
         try:
             for draft in drafts.values():
                 with draft.open("wb") as file:
                     file.write(data)
                     file.flush()
                     os.fsync(file.fileno())
-            for final, draft in drafts.items():
-                draft.replace(final)
-            self._sync_folder()
+            drafts[MAIN].replace(self.folder / MAIN)
         except OSError as error:
-            for draft in drafts.values():
-                with suppress(OSError):
-                    draft.unlink()
+            _discard(*drafts.values())
             raise MsoinnError(
                 f"cannot save the memory in {self.folder}: {error.strerror}; "
                 "the last saved copy is kept"
             ) from error
+        flaws = []
+        try:
+            drafts[SPARE].replace(self.folder / SPARE)
+        except OSError as error:
+            _discard(drafts[SPARE])
+            flaws.append(f"its spare copy {self.folder / SPARE} is not: {error.strerror}")
+        try:
+            self._sync_folder()
+        except OSError as error:
+            flaws.append(f"a power cut could undo that: {error.strerror}")
+        return f"the memory is saved, but {' and '.join(flaws)}" if flaws else ""
 
     def close(self) -> None:
         self._lock.close()
@@ -89,3 +99,9 @@ class MemoryStore:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def _discard(*drafts: Path) -> None:
+    for draft in drafts:
+        with suppress(OSError):
+            draft.unlink()

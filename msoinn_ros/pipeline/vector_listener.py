@@ -9,7 +9,7 @@ import numpy as np
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.parameters import Settings, parameter
 from msoinn_ros.pipeline.samples import Layout, Sample
-from msoinn_ros.stamps import Pace, stamp_of
+from msoinn_ros.stamps import Pace
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,11 @@ class VectorSettings(Settings):
 
 
 class VectorListener:
-    def __init__(self, settings: VectorSettings) -> None:
-        self._fields, self._pace = settings.fields, Pace(settings.period)
+    def __init__(self, settings: VectorSettings, by_arrival: bool = False) -> None:
+        self._fields, self._pace = settings.fields, Pace(settings.period, by_arrival)
 
     def read(self, message: Any, received: int) -> list[Sample]:
-        stamp = stamp_of(message, received)
-        if not self._pace.admit(stamp):
+        if (stamp := self._pace.admit(message, received)) is None:
             return []
         names, values = [], []
         for field in self._fields:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from msoinn_ros.config.yaml_files import read_yaml, shipped_folder
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.pipeline.parameter_files import read_yaml, shipped_folder
 
 
 @dataclass(frozen=True)

@@ -102,6 +102,58 @@ def test_the_description_gives_each_joint_its_kind():
     assert (layout.names, layout.continuous, layout.prismatic) == (("a", "b"), ("a",), ("b",))
 
 
+@pytest.mark.parametrize(
+    ("elements", "expected"),
+    [
+        (
+            """<limit lower="-6" upper="6" velocity="3"/>
+            <safety_controller soft_lower_limit="-5.85" soft_upper_limit="7"/>""",
+            (-5.85, 6, 3),
+        ),
+        ('<limit lower="-1" upper="1"/><safety_controller k_velocity="9"/>', (-1, 1, math.inf)),
+        (
+            '<limit upper="1" velocity="0"/>'
+            '<safety_controller soft_lower_limit="0" soft_upper_limit="0"/>',
+            (0, 1, math.inf),
+        ),
+        ('<limit effort="9" velocity="1"/>', (-math.inf, math.inf, 1)),
+    ],
+)
+def test_soft_limits_bind_and_zeros_state_nothing(elements, expected):
+    urdf = f'\ufeff<robot xmlns="x"><joint name="a" type="revolute">{elements}</joint></robot>'
+    assert read_joints(urdf) == {"a": Joint("revolute", *expected)}
+
+
+def believed(positions, step=20):
+    """Return which of one joint's successive positions are passed on."""
+    listener = JointListener(JointSettings())
+    samples = [hear(listener, 1 + step * n, a=position) for n, position in enumerate(positions)]
+    return [not sample.doubt and sample.vector[0] == p for sample, p in zip(samples, positions)]
+
+
+@pytest.mark.parametrize(("true", "false"), [(1, 0), (0.05, 0), (1, 2), (0, -0.5)])
+def test_a_false_reading_is_passed_over_and_the_next_is_believed(true, false):
+    assert believed([true] * 3 + [false] * 4 + [true] * 3) == [True] * 3 + [False] * 4 + [True] * 3
+
+
+@pytest.mark.parametrize(("position", "seconds"), [(1.5, 0.25), (4, 0.46), (0, 0.75)])
+def test_a_jump_is_believed_once_it_has_lasted(position, seconds):
+    doubted = believed([1] + [position] * 60).count(False)
+    assert doubted * 0.02 == pytest.approx(seconds, abs=0.021)
+
+
+@pytest.mark.parametrize("step", [20, 66])
+def test_an_arm_that_is_swung_by_hand_is_believed(step):
+    times = np.arange(0, 5, step / 1000)
+    assert all(believed(0.1 + 0.4 * np.sin(math.tau * 2 * times), step))
+    assert all(believed(np.angle(np.exp(5j * times)), step))
+
+
+def test_nothing_is_believed_until_a_second_after_a_contradiction():
+    verdicts = believed([1, 0] * 20 + [1] * 60)
+    assert not any(verdicts[6:88]) and all(verdicts[92:])
+
+
 def test_a_broken_description_is_named():
     with pytest.raises(MsoinnError, match="not a valid URDF"):
         read_joints(URDF[:-3])

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-pytest.importorskip("rosbags")  # rosdep cannot install it from apt
+pytest.importorskip("rosbags")  # rosdep cannot install these from apt
+pytest.importorskip("mcap")
 
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore

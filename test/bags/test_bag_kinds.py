@@ -6,7 +6,17 @@ from contextlib import closing
 
 import numpy as np
 import pytest
-from bag_writing import CAMERA, JOINT_STATES, START, compressed_image, joint_state, write_bag
+from bag_writing import (
+    CAMERA,
+    JOINT_STATES,
+    ROS1,
+    ROS2,
+    START,
+    compressed_image,
+    joint_state,
+    write_bag,
+)
+from mcap.writer import IndexType, Writer
 from rosbags.rosbag2.storage_mcap import zstd
 
 from msoinn_ros.bags.bag import Excerpt, open_bag
@@ -77,6 +87,65 @@ def test_a_ros2_bag_reads_as_a_folder_as_a_bare_file_and_without_metadata(
 @pytest.mark.parametrize("compression", ["none", "bz2", "lz4"])
 def test_a_ros1_bag_reads(tmp_path, compression):
     assert read(write_bag(tmp_path / "run.bag", counting(), "ros1", compression)) == WHOLE
+
+
+def write_mcap(path, profile, **options):
+    """Write `counting` as other recorders do, beside a topic that holds no ROS messages."""
+    ros1 = profile == "ros1"
+    with path.open("wb") as file:
+        writer, channels = Writer(file, **options), {}
+        writer.start(profile)
+        notes = writer.register_channel(
+            "/notes", "json", writer.register_schema("Note", "jsonschema", b"{}")
+        )
+        writer.add_message(notes, START + 5, b"{}", START)
+        for stamp, topic, content in counting():
+            kind = content.__msgtype__
+            if topic not in channels:
+                text = (ROS1 if ros1 else ROS2).generate_msgdef(kind, ros_version=2 - ros1)[0]
+                name = kind.replace("/msg/", "/") if ros1 else kind
+                schema = writer.register_schema(name, f"ros{2 - ros1}msg", text.encode())
+                channels[topic] = writer.register_channel(topic, "ros1" if ros1 else "cdr", schema)
+            data = ROS2.serialize_cdr(content, kind)
+            data = ROS2.cdr_to_ros1(data, kind) if ros1 else data
+            writer.add_message(channels[topic], stamp, bytes(data), stamp)
+        writer.finish()
+    return path
+
+
+@pytest.mark.parametrize("profile", ["ros1", "ros2", ""])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"use_chunking": False}, {"index_types": IndexType.CHUNK}, {"use_statistics": False}],
+)
+def test_an_mcap_of_any_recorder_reads(tmp_path, profile, options):
+    file = write_mcap(tmp_path / "run.mcap", profile, **options)
+    assert read(file) == read(file.rename(tmp_path / "misnamed.bag")) == WHOLE
+    with (
+        open_bag(Excerpt(tmp_path), pytest.fail) as bag,
+        pytest.raises(MsoinnError, match="/notes is encoded as json"),
+    ):
+        bag.topics["/notes"].learn_type()
+
+
+def test_a_sound_file_of_another_kind_is_not_called_damaged(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "addresses.db3")) as database:
+        database.execute("CREATE TABLE streets (name)")
+    (tmp_path / "old.bag").write_bytes(b"#ROSBAG V1.2\n" + bytes(100))
+    (tmp_path / "picture.mcap").write_bytes(b"\x89PNG" + bytes(100))
+    whole = write_bag(tmp_path / "secret.bag", counting(), "ros1").read_bytes()
+    field, length = b"encryptor=rosbag/AesCbcEncryptor", int.from_bytes(whole[13:17], "little")
+    header = (length + 4 + len(field)).to_bytes(4, "little") + len(field).to_bytes(4, "little")
+    (tmp_path / "secret.bag").write_bytes(whole[:13] + header + field + whole[17:])
+    for name, words in {
+        "addresses.db3": "an SQLite database, but no ROS bag",
+        "old.bag": "old version",
+        "picture.mcap": "does not begin as",
+        "secret.bag": "encrypted",
+    }.items():
+        with pytest.raises(MsoinnError, match=words) as refusal:
+            read(tmp_path / name)
+        assert "damaged" not in str(refusal.value).replace(str(tmp_path), "")
 
 
 def test_a_db3_without_type_definitions_reads(tmp_path):

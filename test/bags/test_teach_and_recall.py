@@ -132,7 +132,7 @@ def test_bad_frames_give_one_warning_and_only_bad_frames_an_error(tmp_path):
     printed = msoinn(*command)
     assert printed.count("warning") == 1 and "skipped 300 of 340 messages" in printed
     printed = msoinn(*command, "--start", 4, status=2)
-    assert f"no usable message on {CAMERA}" in printed and "neither JPEG nor PNG" in printed
+    assert f"no usable message on {CAMERA}" in printed and "cannot decode" in printed
 
 
 @pytest.mark.parametrize("offset", [-3600, -2, 2])

@@ -2,17 +2,21 @@
 
 import math
 import signal
+import time
 from contextlib import suppress
 
 import numpy as np
 import pytest
+from diagnostic_msgs.msg import DiagnosticStatus
+from rclpy.node import Node
+from rclpy.qos import ReliabilityPolicy
 from rig import APART, JOINTS, NODES, SETTINGS, open_rig, picture
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.operator import wait_for
+from msoinn_ros.nodes.operator import spinning, wait_for
 from msoinn_ros.stamps import SECOND
 
 NEAR, FAR, BEYOND = [0.2, 0.005, 3.141], [1.5, 0.0, -3.0], [2.2, 0.0, 0.0]
@@ -43,21 +47,25 @@ def rig(taught):
         if taught.processes[node].poll() is not None:
             taught.start(node)
     arm = taught.arm
-    arm.frozen, arm.silent, arm.clock_offset = False, False, 0
+    arm.silent, arm.clock_offset, arm.controller.slider, arm.controller.active = False, 0, 1, True
     taught.camera.show(picture(None))
     taught.wait_until_ready()
     taught.operator.call("teach", on=False)
     wait_for(lambda: can_enable(taught), "a restarted node and the commander to find each other")
     taught.operator.call("enable_motion", on=False)
-    taught.clear_view()
+    wait_for(lambda: taught.operator.says("arm_commander").startswith("motion is off"), "a stop")
     arm.place(HOME)
+    taught.clear_view()
     arm.accepted.clear()
+    arm.trail.clear()
     yield taught
-    vars(taught.camera).pop("garble", None)
+    for part in (taught.camera, arm):
+        vars(part).pop("garble", None)
     assert arm.rejections == []
     for point in (point for command in arm.accepted for point in command.points):
         assert np.all((np.array(point.positions) >= LOWER) & (np.array(point.positions) <= UPPER))
-        assert np.all(np.abs(point.velocities) <= SPEED)
+    stamps, poses = map(np.array, zip(*arm.trail.copy()))
+    assert np.all(np.abs(np.diff(poses, axis=0)) <= np.outer(np.diff(stamps) / SECOND, SPEED))
 
 
 def can_enable(rig):
@@ -71,11 +79,16 @@ def start_long_move(rig):
     wait_for(lambda: rig.arm.position[0] > 0.1, "the arm to get going")
 
 
-def assert_stopped(rig):
-    wait_for(lambda: len(rig.arm.accepted) == 2, "a hold")
-    (hold,) = rig.arm.accepted[1].points
-    wait_for(lambda: np.allclose(rig.arm.position, hold.positions), "the arm to rest")
-    assert rig.arm.position[0] < 1
+def assert_stopped(rig, within=0.15):
+    """The arm comes to rest `within` so many radians: a leg, and the time to deliver the stop."""
+    before = rig.arm.position[0]
+
+    def has_rested():
+        trail = rig.arm.trail[-120:]
+        return len(trail) == 120 and np.ptp([pose for _, pose in trail], axis=0).max() < 1e-4
+
+    wait_for(has_rested, "the arm to rest")
+    assert rig.arm.position[0] - before < within
 
 
 def assert_nothing_moves(rig, sign):
@@ -88,7 +101,7 @@ def test_joints_taught_at_both_ends_of_the_circle_come_back_by_the_short_way(rig
     rig.operator.call("enable_motion")
     assert abs(rig.recall("stop").position[2]) == pytest.approx(math.pi, abs=1e-3)
     rig.wait_until_said("arm_commander", "arrived")
-    assert len(rig.arm.accepted) == 1
+    assert_stopped(rig)
     assert rig.arm.position == pytest.approx([0.2, 0.005, -math.pi], abs=1e-3)
 
 
@@ -139,28 +152,83 @@ def test_stale_joint_states_forbid_motion(rig):
     assert_nothing_moves(rig, "stop")
 
 
-def test_an_arm_frozen_mid_move_and_then_released_does_not_lunge(rig):
+def test_an_arm_paused_mid_move_and_then_released_does_not_lunge(rig):
     start_long_move(rig)
-    rig.arm.frozen = True
-    rig.wait_until_said("arm_commander", "motion is off: the arm st")
-    assert_stopped(rig)
-    frozen_at = rig.arm.position
-    rig.arm.trail.clear()
-    rig.arm.frozen = False
+    rig.arm.controller.slider = 0
+    rig.wait_until_said("arm_commander", "motion is off: the controller did not follow")
+    wait_for(lambda: rig.operator.says("arm_commander").startswith("motion is off"), "the stop")
+    paused_at, rig.arm.controller.slider = rig.arm.position, 1
     rig.recall("turn_left")
-    rig.watch(0.5)
-    assert np.abs([pose - frozen_at for _, pose in rig.arm.trail.copy()]).max() < 1e-6
-    assert len(rig.arm.accepted) == 2
+    rig.watch(1)
+    assert rig.arm.position == pytest.approx(paused_at, abs=1e-4)
 
 
-def test_a_new_sign_during_a_move_carries_on_from_its_speed(rig):
+def test_an_inactive_controller_is_named(rig):
+    rig.arm.controller.active = False
+    rig.operator.call("enable_motion")
+    rig.recall("stop")
+    rig.wait_until_said("arm_commander", "the controller did not follow")
+
+
+def test_a_move_arrives_with_the_speed_slider_down(rig):
+    rig.arm.controller.slider = 0.4
+    rig.operator.call("enable_motion")
+    rig.recall("stop")
+    rig.wait_until_said("arm_commander", "arrived")
+    assert rig.arm.position[0] == pytest.approx(NEAR[0], abs=0.003)
+
+
+def test_a_new_sign_during_a_move_takes_over(rig):
     start_long_move(rig)
     rig.camera.show(picture("stop"))
-    wait_for(lambda: len(rig.arm.accepted) == 2, "the second move")
-    speeds = [point.velocities[0] for point in rig.arm.accepted[1].points]
-    assert speeds[0] > 0.05 and np.abs(np.diff(speeds)).max() <= 0.5 * 0.05
     rig.wait_until_said("arm_commander", "arrived")
-    assert rig.arm.position[0] == pytest.approx(NEAR[0], abs=0.03)
+    assert rig.arm.position[0] == pytest.approx(NEAR[0], abs=0.003)
+
+
+def test_a_stop_that_the_controller_does_not_hear_stops_the_arm(rig):
+    topic = f"/{rig.namespace}/joint_trajectory_controller/joint_trajectory"
+    (controller,) = rig.operator.get_subscriptions_info_by_topic(topic)
+    assert controller.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT
+    start_long_move(rig)
+    rig.arm.deaf_until = time.monotonic() + 0.3
+    assert rig.operator.call("enable_motion", on=False).startswith("stopping")
+    assert_stopped(rig)
+
+
+def test_a_killed_commander_leaves_the_arm_at_rest(rig):
+    start_long_move(rig)
+    rig.kill("arm_commander")
+    assert_stopped(rig)
+
+
+def test_a_second_publisher_stops_the_move_and_is_named(rig):
+    start_long_move(rig)
+    forgotten = Node("forgotten", namespace=rig.namespace)
+    states = forgotten.create_publisher(JointState, "joint_states", 10)
+    forgotten.create_timer(
+        0.1, lambda: states.publish(wire.joint_state(rig.now(), JOINTS, [0] * 3))
+    )
+    with spinning(forgotten):
+        rig.wait_until_said("arm_commander", "motion is off: the joint states contradict")
+        rig.wait_until_said("joint_listener", f"/{rig.namespace}/forgotten")
+        assert_stopped(rig)
+        assert rig.arm.position[2] == pytest.approx(HOME[2])
+        with pytest.raises(MsoinnError, match="contradict"):
+            rig.operator.call("enable_motion")
+
+
+@pytest.mark.parametrize("offset", [-1, 1])
+def test_a_camera_whose_stamps_are_a_second_off_moves_the_arm(rig, offset):
+    def shift(frame):
+        frame.header.stamp.sec += offset
+        return frame
+
+    rig.camera.garble = shift
+    rig.watch(3 + offset)
+    rig.operator.call("enable_motion")
+    rig.watch(0.5 + offset)
+    rig.camera.show(picture("stop"))
+    rig.wait_until_said("arm_commander", "arrived")
 
 
 def test_turning_motion_off_stops_a_move(rig):
@@ -174,12 +242,14 @@ def test_joint_states_that_stop_end_the_move(rig):
     rig.arm.silent = True
     assert_stopped(rig)
     rig.wait_until_said("arm_commander", "motion is off: the joint state")
+    rig.wait_until_said("arm_commander", "NOT MEASURED AT REST")
+    assert rig.operator.diagnoses["arm_commander"].level == DiagnosticStatus.ERROR
 
 
 def test_a_dead_associator_ends_the_move(rig):
     start_long_move(rig)
     rig.kill("associator")
-    assert_stopped(rig)
+    assert_stopped(rig, within=0.9)  # the mode lasts 3 s here
     rig.wait_until_said("arm_commander", "motion is off: the associator is silent")
 
 
@@ -187,8 +257,8 @@ def test_a_dead_associator_ends_the_move(rig):
 def test_shutting_down_stops_a_move_and_a_restart_has_motion_off(rig, number):
     start_long_move(rig)
     rig.processes["arm_commander"].send_signal(number)
-    assert rig.processes["arm_commander"].wait(30) == 0
     assert_stopped(rig)
+    assert rig.processes["arm_commander"].wait(30) == 0
     rig.start("arm_commander")
     rig.wait_until_ready()
     assert rig.operator.says("arm_commander") == "motion is off"
@@ -220,15 +290,31 @@ def test_motion_cannot_be_enabled(ros, tmp_path, settings, why):
         assert rig.arm.accepted == []
 
 
+def test_the_fallback_controller_is_used_where_the_first_does_not_exist(ros, tmp_path):
+    topic = "joint_trajectory_controller/joint_trajectory"
+    settings = (
+        *SETTINGS,
+        f"arm_commander.topic=scaled_{topic}",
+        f"arm_commander.fallback_topic={topic}",
+    )
+    with open_rig(tmp_path, settings=settings) as rig:
+        rig.teach("stop", [0.1, 0, 0])
+        rig.arm.place([0.2, 0, 0])
+        rig.clear_view()
+        rig.operator.call("enable_motion")
+        rig.recall("stop")
+        rig.wait_until_said("arm_commander", "arrived")
+
+
 def point(seconds, **fields):
-    time = wire.Duration(sec=seconds)
-    return JointTrajectoryPoint(**{"positions": [0.0] * 3, "time_from_start": time} | fields)
+    due = wire.Duration(sec=seconds)
+    return JointTrajectoryPoint(**{"positions": [0.0] * 3, "time_from_start": due} | fields)
 
 
 @pytest.mark.parametrize(
     ("names", "points", "fault"),
     [
-        (JOINTS[:2], [point(1)], "joints"),
+        (JOINTS[:2], [point(1, positions=[0.0] * 2)], "joints"),
         (JOINTS, [], "empty"),
         (JOINTS, [point(1), point(1)], "times"),
         (JOINTS, [point(1, velocities=[0.1] * 3)], "last velocity"),

@@ -9,15 +9,20 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 from rclpy.qos import qos_profile_sensor_data
-from rig import open_rig, picture
+from rig import NODES, open_rig, picture
 from sensor_msgs.msg import CompressedImage, JointState
-from std_msgs.msg import Header
+from std_msgs.msg import Header, String
 
+from msoinn_ros.association.matches import Match, Radii
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.operator import wait_for
+from msoinn_ros.nodes.records import pack
+from msoinn_ros.pipeline.knowledge import Knowledge
+from msoinn_ros.pipeline.samples import Layout, Sample
 from msoinn_ros.stamps import SECOND
 
 rng = random.Random(0)
+LASTING = wire.DESCRIPTIONS  # a QoS that suits every subscriber
 
 
 @pytest.fixture(scope="module")
@@ -119,6 +124,57 @@ def test_the_camera_may_be_replaced_by_a_best_effort_one(rig):
         rig.between_callbacks(camera.destroy_publisher, reliable)
     assert_teaches_and_recalls(rig, "ahead_only", np.array([1.2, 0, 1]))
     assert rig.judgements[-1].stamp > rig.now() - 5 * SECOND
+
+
+def test_malformed_messages_on_every_internal_topic_are_dropped_and_named(rig):
+    nonsense = [
+        pack(Sample(rig.now(), Layout("joints", ("a",)), np.ones((2, 2)))),
+        pack(Match("smell", 1, 1, (), Radii(1, 1, 1), 0)),
+        pack(Knowledge(Layout("joints"), "lifelong", {"patterns": np.ones(3)})),
+    ]
+    topics = [
+        topic
+        for topic, kinds in rig.operator.get_topic_names_and_types()
+        if topic.startswith(f"/{rig.namespace}/msoinn/") and kinds == ["std_msgs/msg/String"]
+        if not topic.endswith(("announcements", "judgements"))
+    ]
+    assert len(topics) == 9
+    publishers = [rig.operator.create_publisher(String, topic, LASTING) for topic in topics]
+    wait_for(lambda: all(p.get_subscription_count() for p in publishers), "the subscribers")
+    for text in (*nonsense, "", "{}", "[1]", "hello"):
+        for publisher in publishers:
+            publisher.publish(String(data=text))
+        rig.watch(0.1)
+    for node in ("associator", "arm_learner", "camera_learner", "arm_commander"):
+        rig.wait_until_said(node, "dropped a malformed message on msoinn/")
+    for publisher in publishers:
+        rig.between_callbacks(rig.operator.destroy_publisher, publisher)
+    assert rig.recall("stop").position[0] == 0.5
+
+
+def test_an_input_that_has_a_publisher_but_is_silent_is_subscribed_afresh(rig):
+    def subscribers():
+        found = rig.operator.get_subscriptions_info_by_topic(rig.camera._frames.topic_name)
+        return {tuple(subscriber.endpoint_gid) for subscriber in found}
+
+    rig.watch(0.1)
+    before = subscribers()
+    with garbled(rig.camera, lambda frame: None):
+        wait_for(lambda: subscribers() - before, "a new subscription")
+    assert rig.recall("stop").position[0] == 0.5
+
+
+def test_a_cameras_description_leaves_a_lift_its_close_poses(ros, tmp_path):
+    with open_rig(tmp_path, groups=()) as rig:
+        camera = rig.operator.create_publisher(String, "robot_description", wire.LATCHED)
+        camera.publish(String(data='<robot><joint name="mount" type="fixed"/></robot>'))
+        rig.start(*NODES)
+        rig.wait_until_ready()
+        rig.teach("stop", [0.5, 0.01, 0])
+        rig.teach("turn_left", [0.5, 0.03, 0])
+        assert rig.operator.call("enable_motion") == "motion is on"
+        rig.operator.call("enable_motion", on=False)
+        assert rig.recall("stop").position[1] == pytest.approx(0.01)
 
 
 def test_a_burst_of_joint_states_is_read_whole(ros, tmp_path):

@@ -1,15 +1,17 @@
 import numpy as np
+import pytest
 from classroom import ARM, Classroom, pose, sign
 
 from msoinn_ros.association.matches import Match, Radii
 from msoinn_ros.association.pairing import Lesson, Part
-from msoinn_ros.nodes import wire
-from msoinn_ros.pipeline.knowledge import Request
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.nodes.records import pack, unpack
+from msoinn_ros.pipeline.knowledge import Knowledge, Request
 from msoinn_ros.pipeline.samples import Sample
 
 
 def carried(record):
-    return wire.unpack(wire.pack(record))
+    return unpack(pack(record), type(record) if record else Knowledge | None)
 
 
 def test_records_cross_a_topic_unchanged():
@@ -29,3 +31,20 @@ def test_a_network_keeps_its_revision():
     for known in room.memory.knowledge.values():
         assert carried(known).revision == known.revision
         assert carried(known).clusters == known.clusters
+
+
+@pytest.mark.parametrize(
+    ("sound", "broken"),
+    [
+        ("5", '"5"'),
+        ("5", "null"),
+        ("<f8", "O"),
+        ("[1]", "[7]"),
+        ('"layout"', '"lay"'),
+        ("{", "[" * 9999),
+    ],
+)
+def test_a_record_with_any_part_wrong_is_refused(sound, broken):
+    text = pack(Sample(5, ARM, np.ones(1)))
+    with pytest.raises(MsoinnError, match="not what belongs there"):
+        unpack(text.replace(sound, broken, 1), Sample)

@@ -75,6 +75,14 @@ def test_a_full_disk_keeps_the_last_save(store, memory):
     assert not list(store.folder.glob("*.new"))
 
 
+def test_a_spare_that_cannot_be_replaced_does_not_hide_that_the_memory_was(store, memory):
+    (store.folder / SPARE).unlink()
+    (store.folder / SPARE).mkdir()
+    assert store.save(memory.undone()).startswith("the memory is saved, but its spare copy")
+    assert encode(store.load()) == encode(memory.undone())
+    assert not list(store.folder.glob("*.new"))
+
+
 @pytest.mark.parametrize("damage", [b"", b"PK\x03\x04", b"not a memory", None])
 def test_a_damaged_or_missing_file_is_refused_and_the_spare_restores_it(store, memory, damage):
     main = store.folder / MAIN

@@ -27,7 +27,7 @@ def difference(first, second):
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_every_encoding_gives_the_picture(encoding, padding):
     grey = cv2.cvtColor(rows_in("mono8"), cv2.COLOR_GRAY2BGR)
-    expected = grey if encoding in ("mono8", "mono16", "8uc1") else FRAME
+    expected = grey if encoding in ("mono8", "mono16", "8uc1", "8sc1") else FRAME
     decoded = decode_frame(image(encoding, padding=padding))
     assert decoded.dtype == np.uint8
     assert difference(decoded, expected) < 1.5
@@ -63,6 +63,46 @@ def test_the_payload_is_trusted_over_the_format(declared):
         assert difference(decode_frame(compressed(data, declared)), FRAME) < 1.5
 
 
+def test_every_picture_encoding_of_sensor_msgs_is_known():
+    listed = "rgb8 rgba8 rgb16 rgba16 bgr8 bgra8 bgr16 bgra16 mono8 mono16 uyvy yuv422 yuyv"
+    bayer = [f"bayer_{p}{bits}" for p in ("rggb", "bggr", "gbrg", "grbg") for bits in (8, 16)]
+    arrays = [f"{t}c{n}" for t in ("8u", "8s", "16u", "16s", "32s", "32f", "64f") for n in (3, 4)]
+    assert {*listed.split(), "yuv422_yuy2", "nv21", "nv24", *bayer, *arrays} <= ENCODINGS.keys()
+
+
+@pytest.mark.parametrize(("encoding", "planes"), [("nv21", 1.5), ("nv24", 3)])
+def test_a_step_may_span_all_planes(encoding, planes):
+    assert difference(decode_frame(image(encoding, step=int(WIDTH * planes))), FRAME) < 1.5
+
+
+RGB, GREY = FRAME[..., ::-1], rows_in("mono8")
+
+
+@pytest.mark.parametrize(
+    ("declared", "extension", "stored", "expected"),
+    [
+        ("rgb8; jpeg compressed rgb8", ".jpg", RGB, FRAME),
+        ("bgr8; png compressed rgb8", ".png", RGB, FRAME),
+        ("rgb16; png compressed rgb16", ".png", RGB.astype(np.uint16) << 8, FRAME),
+        ("rgb16; png compressed bgr16", ".png", FRAME.astype(np.uint16) << 2, FRAME),
+        ("mono16; png compressed ", ".png", GREY.astype(np.uint16) << 2, GREY[..., None]),
+        ("bayer_rggb8; png compressed ", ".png", rows_in("bayer_rggb8"), FRAME),
+        ("bayer_grbg16; png compressed ", ".png", rows_in("bayer_grbg16") >> 4, FRAME),
+        ("bayer_gbrg8; tiff compressed ", ".tiff", rows_in("bayer_gbrg8"), FRAME),
+        ("bayer_rggb8; jpeg compressed mono8", ".jpg", GREY, GREY[..., None]),
+        ("rgb8; tiff compressed ", ".tiff", RGB, FRAME),
+        ("rgba8; tiff compressed ", ".tiff", cv2.cvtColor(FRAME, cv2.COLOR_BGR2RGBA), FRAME),
+        ("bgr16; tiff compressed ", ".tiff", FRAME.astype(np.uint16) << 8, FRAME),
+        ("tiff", ".tiff", FRAME, FRAME),
+        ("webp", ".webp", FRAME, FRAME),
+        ("bmp", ".bmp", FRAME, FRAME),
+    ],
+)
+def test_a_compressed_picture_is_read_as_its_format_declares(declared, extension, stored, expected):
+    data = cv2.imencode(extension, np.ascontiguousarray(stored))[1]
+    assert difference(decode_frame(compressed(data, declared)), expected) < 1.5
+
+
 def with_thumbnail(jpeg):
     thumbnail = cv2.imencode(".jpg", FRAME[:8, :8])[1].tobytes()
     return jpeg[:2] + struct.pack(">HH", 0xFFE1, len(thumbnail) + 2) + thumbnail + jpeg[2:]
@@ -92,7 +132,10 @@ def claiming_to_be_huge(data, marker, offset, layout):
         (compressed(encoded(".jpg")[:100]), "broken JPEG"),
         (compressed(with_thumbnail(encoded(".jpg"))[:-2000]), "broken JPEG"),
         (compressed(encoded(".png")[:2000]), "broken PNG"),
-        (compressed(b""), "neither JPEG nor PNG"),
+        (compressed(b""), "cannot decode this compressed image .0 bytes"),
+        (compressed(b"\0\0\0\1gB" + bytes(99), "h264"), "format 'h264'.; use the camera's raw"),
+        (compressed(encoded(".tiff"), "32FC1; tiff compressed "), "depth"),
+        (compressed(cv2.imencode(".tiff", np.zeros((8000, 8000), np.uint8))[1]), "megapixels"),
     ],
 )
 def test_a_bad_frame_names_its_cause(message, cause):

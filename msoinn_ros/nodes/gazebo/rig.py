@@ -10,8 +10,8 @@ from trajectory_msgs.msg import JointTrajectory
 
 from msoinn_ros.arm.limits import find_limits
 from msoinn_ros.arm.settings import CommanderSettings, JointSettings
-from msoinn_ros.arm.trajectory import Command, Trajectory, at_rest
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.motion.legs import Command, Leg, command_for, least_duration
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.operator import wait_while_running
 from msoinn_ros.pipeline.configuration import COMMANDER, load_configuration
@@ -23,6 +23,7 @@ from msoinn_ros.stamps import nanoseconds, stamp_of
 
 _HISTORY = 30_000  # joint states, ten minutes' worth
 _REST_TIME = 0.2  # s
+_EASING = 0.4  # s that a hand takes longer than the speed limits would allow
 _LATE = 5.0  # s past the end of a move
 _PRESENTER_TOLERANCE = 0.02  # m or rad
 
@@ -83,8 +84,9 @@ class Rig(Node):
             raise MsoinnError(f"a pose has a value in radians for each of {', '.join(names)}")
         goal = self._limits.admit(np.array(pose), "the pose")
         self.wait(self.is_still, "the arm to rest")
-        move = Trajectory(at_rest(self._limits.snap(self.position)), goal, self._limits)
-        command = move.command(self._settings.point_period)
+        start = self._limits.snap(self.position)
+        move = Leg(goal, _EASING + least_duration(goal - start, self._limits))
+        command = command_for(move, start, 0 * start, self._limits, self._settings.point_period)
         self._arm_commands.publish(wire.joint_trajectory(command))
         late = self.now + nanoseconds(move.duration + _LATE)
 
@@ -106,7 +108,7 @@ class Rig(Node):
 
     def _present(self, goal: Mapping[str, float]) -> None:
         values = np.array(list(goal.values()))
-        command = Command(tuple(goal), np.zeros(1), *at_rest(values)[:, None])
+        command = Command(tuple(goal), np.zeros(1), values[None], 0 * values[None])
         self._presenter_commands.publish(wire.joint_trajectory(command))
         self.wait(
             lambda: gap([self._presenter[name] for name in goal], values) <= _PRESENTER_TOLERANCE,

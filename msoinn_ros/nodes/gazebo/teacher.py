@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from msoinn_ros.arm.commander import MOVING
+from msoinn_ros.motion.commander import MOVING
 from msoinn_ros.nodes.gazebo.recorders import recording
 from msoinn_ros.nodes.gazebo.rig import Rig
 from msoinn_ros.nodes.operator import Operator

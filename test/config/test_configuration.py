@@ -3,10 +3,15 @@ from pathlib import Path
 import pytest
 
 from msoinn_ros.cli.parameters import reference
+from msoinn_ros.config.ros_arguments import split_ros_arguments
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.pipeline.configuration import load_configuration
 
 CLEAN = "arm_commander:\n  ros__parameters:\n    joints: [a, b]\n    speed: 1.0\n"
+BOMB = "".join(
+    f"{new}: &{new} {{{', '.join(f'k{n}: *{old}' for n in range(20))}}}\n"
+    for old, new in zip("abcdef", "bcdefg")
+)
 
 
 def load(tmp_path, content, *assignments, namespace=""):
@@ -28,6 +33,15 @@ def load(tmp_path, content, *assignments, namespace=""):
         CLEAN.replace("arm_commander", "/**"),
         CLEAN + "usb_cam:\n  ros__parameters:\n    framerate: 30.0\n",
         CLEAN + "camera_features:\n  ros__parameters:\n",
+        CLEAN.replace("1.0", "0.5") + CLEAN,
+        CLEAN + "---\n" + CLEAN,
+        CLEAN + "forward_position_controller:\n  ros__parameters:\n    joints: [c]\n",
+        CLEAN + "arm_controller:\n  ros__parameters:\n    joints: [c]\n",
+        CLEAN + "arm_planner:\n  ros__parameters:\n    gains: {a: {p: 1}}\n",
+        CLEAN + "/**:\n  ros__parameters:\n    update_rate: 500\n    camera: front\n",
+        CLEAN + "    qos_overrides./parameter_events.publisher.depth: 5\n",
+        "base: &base {ros__parameters: &values {joints: [a, b]}}\n"
+        "arm_commander: {ros__parameters: {<<: *values, speed: 1}}",
     ],
 )
 def test_files_as_people_save_them_mean_the_same(tmp_path, content):
@@ -54,7 +68,9 @@ def test_files_as_people_save_them_mean_the_same(tmp_path, content):
         (CLEAN.replace("__", "_"), "two underscores"),
         (CLEAN.replace("    ", "\t"), "line 3"),
         ("", "found nothing at the top"),
-        (CLEAN + CLEAN, "arm_commander appears twice"),
+        (CLEAN + CLEAN.replace("arm_commander", "arm_comander"), "did you mean 'arm_commander'"),
+        (CLEAN + "    topic:\n", "topic is None"),
+        ("a: &a {x: {ros__parameters: {}}}\n" + BOMB, "over 100,000 keys"),
         (CLEAN + "#" * 1_000_000, "over 1,000,000 bytes"),
     ],
     ids=lambda value: value[-40:],
@@ -95,6 +111,44 @@ def test_each_robot_takes_its_own_section(tmp_path):
     assert load(tmp_path, both, namespace="right").nodes["arm_commander"].speed == 0.5
     with pytest.raises(MsoinnError, match="applies in the namespace /middle"):
         load(tmp_path, both, namespace="middle")
+
+
+def test_a_section_without_a_namespace_applies_in_all_but_yields_to_one_with(tmp_path):
+    own = "/cell/" + CLEAN.replace("1.0", "0.1")
+    assert load(tmp_path, own + CLEAN, namespace="cell").nodes["arm_commander"].speed == 0.1
+    assert load(tmp_path, own + CLEAN, namespace="other").nodes["arm_commander"].speed == 1
+
+
+@pytest.mark.parametrize(
+    ("ros", "ours"),
+    [
+        ("-p speed:=0.1", "arm_commander.speed=0.1"),
+        ("--param arm_commander:joints:=[a,b]", "arm_commander.joints=a,b"),
+        (
+            "-p vectors:=[w] -p w_listener:topic:=/w -p fields:=[data]",
+            "associator.vectors=w w_listener.topic=/w w_listener.fields=data",
+        ),
+        ("-p associator:algorithm:=paper", "associator.algorithm=paper"),
+        (
+            "-p memory:='2024' -p use_sim_time:=on",
+            "associator.memory=2024 associator.use_sim_time=true",
+        ),
+    ],
+)
+def test_ros_arguments_mean_what_set_means(ros, ours):
+    found = split_ros_arguments(["run", "--ros-args", *ros.split(), "--log-level", "warn"])
+    assert (found.words, found.rest) == (["run"], ["--ros-args", "--log-level", "warn"])
+    assert load_configuration([], found.assignments) == load_configuration([], ours.split())
+
+
+def test_a_bare_ros_parameter_is_for_the_nodes_of_its_process():
+    found = split_ros_arguments(["--ros-args", "-p", "topic:=/eye", "--", "--only", "x"])
+    nodes = load_configuration([], found.assignments, own_nodes=["camera_features"]).nodes
+    assert (nodes["camera_features"].topic, nodes["joint_listener"].topic) == (
+        "/eye",
+        "joint_states",
+    )
+    assert found.words == ["--only", "x"]
 
 
 def test_the_list_of_nodes_follows_the_modalities():

@@ -1,17 +1,15 @@
-"""Read ordinary ROS parameter files."""
+"""Find and read the YAML files that users write, and those that are shipped."""
 
-import reprlib
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import yaml
 
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.parameters import unknown
 
-EVERY_NODE = "*"
 _LARGEST_FILE = 1_000_000  # bytes
 
 
@@ -38,54 +36,23 @@ def locate(name: str | Path) -> Path:
     return shipped[stem]
 
 
-def read_yaml(path: Path) -> Any:
+@contextmanager
+def open_yaml(path: Path) -> Iterator[BinaryIO]:
+    """Open a file for PyYAML, and turn any failure to read or parse it into `MsoinnError`."""
     try:
         if path.stat().st_size > _LARGEST_FILE:
             raise MsoinnError(f"{path} is over {_LARGEST_FILE:,} bytes")
         with path.open("rb") as file:
-            return yaml.load(file, _Loader)
+            yield file
     except OSError as error:
         raise MsoinnError(f"cannot read {path}: {error.strerror}") from error
     except (yaml.YAMLError, RecursionError) as error:
         raise MsoinnError(f"{path} is not valid YAML: {error}") from error
 
 
-def read_sections(path: Path, namespace: str) -> list[tuple[str, dict[str, Any]]]:
-    """Return (node name or `EVERY_NODE`, parameters) for the sections that apply in `namespace`.
-
-    A section that names no namespace applies in all of them.
-    """
-    sections = list(_walk(path, (), read_yaml(path)))
-    kept = [
-        (EVERY_NODE if keys[-1] in ("*", "**") else keys[-1], values)
-        for keys, values in sections
-        if _covers(keys[:-1], namespace)
-    ]
-    if not kept:
-        raise MsoinnError(f"no section of {path} applies in the namespace /{namespace.strip('/')}")
-    return kept
-
-
-def _covers(keys: tuple[str, ...], namespace: str) -> bool:
-    return not keys or fnmatchcase(namespace.strip("/"), "/".join(keys))
-
-
-def _walk(
-    path: Path, keys: tuple[str, ...], tree: Any
-) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
-    if not isinstance(tree, dict) or len(keys) > 20:
-        raise MsoinnError(
-            f"{path}: found {reprlib.repr(tree) if tree else 'nothing'} at "
-            f"{'.'.join(keys) or 'the top'}; "
-            "write the node's name, then ros__parameters (two underscores), then the parameters"
-        )
-    for key, branch in tree.items():
-        if branch is None and key != "ros__parameters" and not keys:
-            continue
-        if key == "ros__parameters" and keys and isinstance(branch or {}, dict):
-            yield keys, {str(name): value for name, value in (branch or {}).items()}
-        else:
-            yield from _walk(path, (*keys, *filter(None, str(key).split("/"))), branch)
+def read_yaml(path: Path) -> Any:
+    with open_yaml(path) as file:
+        return yaml.load(file, _Loader)
 
 
 class _Loader(yaml.SafeLoader):

@@ -1,0 +1,1 @@
+"""Parameters, and the files and options that set them."""

@@ -1,0 +1,131 @@
+"""A listener, a commander and a controller on a made-up clock, with a faulty network between."""
+
+import math
+from types import SimpleNamespace
+
+import numpy as np
+
+from msoinn_ros.arm.description import Joint
+from msoinn_ros.arm.settings import CommanderSettings, JointSettings
+from msoinn_ros.errors import MsoinnError
+from msoinn_ros.motion.commander import Commander
+from msoinn_ros.pipeline.joint_listener import JointListener
+from msoinn_ros.simulation.controller import TrajectoryController
+from msoinn_ros.stamps import SECOND
+
+NAMES = ("bend", "slide", "spin")
+DESCRIPTION = {
+    "bend": Joint("revolute", -1, 1, 0.2),
+    "slide": Joint("prismatic", 0, 0.1, 1),
+    "spin": Joint("continuous", speed=3),
+}
+LOWER, UPPER, SPEED = [-1, 0, -math.inf], [1, 0.1, math.inf], np.array([0.2, 0.02, 0.25])
+WEIGHTS = np.array([1, 15, 1])  # 2 mm count as 0.03 rad
+STEP = 0.02
+
+
+class Bench:
+    """Set the attributes to cause faults. `trail` has the arm's true pose at every step."""
+
+    deaf = frozen = silent = killed = False
+    delay = 0.0  # s that commands take
+    garble = staticmethod(lambda pose: [pose])  # gives the readings that are published
+    servo = None  # takes the setpoint and the pose, and gives the next pose
+
+    def __init__(self, description=DESCRIPTION, start=(0, 0, 0), **settings):
+        self.time, self.objection, self.sent, self.trail = 100.0, "", [], []
+        self.controller = TrajectoryController(NAMES, ["spin"])
+        self.controller.place(start)
+        self.position, self._velocity, self._under_way = self.controller.position, np.zeros(3), []
+        self.listener = JointListener(JointSettings(joints=NAMES))
+        chosen = CommanderSettings(**{"joints": NAMES} | settings)
+        self.commander = Commander(chosen, self._send, self.stamp, lambda: self.time)
+        for stage in (self.listener, self.commander):
+            stage.describe(description)
+        self.run(0.5)
+
+    @property
+    def speeds(self):
+        return np.diff(self.trail, axis=0) / STEP
+
+    def stamp(self, age=0.0):
+        return round((self.time - age) * SECOND)
+
+    def start(self, goal, seconds=0.0):
+        self.commander.enable()
+        self.recall(goal)
+        self.run(seconds)
+        return self
+
+    def recall(self, pose, age=0.0):
+        self.commander.recall(self.stamp(age), dict(zip(NAMES, pose)))
+
+    def run(self, seconds, mode=True, age=0.0):
+        for _ in range(round(seconds / STEP)):
+            self._move()
+            self.time += STEP
+            for reading in [] if self.silent else self.garble(self.position):
+                self._publish(reading, age)
+            if not self.killed:
+                if mode:
+                    self.commander.hear_mode(self.objection)
+                self.commander.watch()
+
+    def finish(self, longest=200):
+        """Run until no move or stop is under way, and return how long that took."""
+        began = self.time
+        while not self.commander.is_idle:
+            assert self.time - began < longest, self.commander.status
+            self.run(STEP)
+        return self.time - began
+
+    def time_to_rest(self):
+        """Return the seconds after which the arm moves no more."""
+        first = len(self.trail) - 1
+        self.run(5)
+        moving = np.flatnonzero((np.abs(self.speeds[first:]) * WEIGHTS).max(axis=1) > 1e-6)
+        return (moving[-1] + 1) * STEP if len(moving) else 0
+
+    def _send(self, command):
+        assert not self.controller.fault(command)
+        self.sent.append(command)
+        if not self.deaf:  # DDS drops a message that a later one has overtaken
+            due = self.time + self.delay
+            self._under_way = [*(entry for entry in self._under_way if entry[0] <= due)]
+            self._under_way.append((due, command))
+
+    def _move(self):
+        controller = self.controller
+        while self._under_way and self._under_way[0][0] <= self.time:
+            if (self.servo or self.frozen) and not controller.from_setpoint:
+                controller.position, controller.velocity = self.position, self._velocity
+            controller.take(self._under_way.pop(0)[1])
+        controller.step(STEP)
+        before = self.position
+        if not self.frozen:
+            setpoint = controller.position
+            self.position = self.servo(setpoint, before) if self.servo else setpoint
+        self._velocity = (self.position - before) / STEP
+        self.trail.append(self.position)
+
+    def _publish(self, reading, age):
+        reading = np.array(reading, float)
+        seconds, rest = divmod(self.stamp(age), SECOND)
+        header = SimpleNamespace(stamp=SimpleNamespace(sec=seconds, nanosec=rest))
+        message = SimpleNamespace(header=header, name=NAMES, position=reading)
+        try:
+            samples = self.listener.read(message, self.stamp())
+        except MsoinnError:  # the node reports it, and goes on
+            return
+        for sample in samples:
+            if not self.killed:
+                pose = dict(zip(NAMES, sample.vector))
+                self.commander.hear_joints(sample.stamp, pose, sample.doubt)
+
+
+def distance_from_line(poses, start, goal):
+    """Return how far the furthest of `poses` is from the line between two poses."""
+    poses, start, goal = (np.array(p) * WEIGHTS for p in (poses, start, goal))
+    way = goal - start
+    shares = np.clip((poses - start) @ way / max(way @ way, 1e-12), 0, 1)
+    return np.abs(start + shares[:, None] * way - poses).max()
