@@ -20,7 +20,7 @@ sim:
 	scripts/sim $(ARGS)
 
 # ONLY names some of the benchmarks. SETS and BAGS are further inputs, for `quality` and `bags`.
-ONLY ?= learning quality vision scaling bags live soak kills
+ONLY ?= learning quality vision scaling bags live soak kills cuts
 INPUTS_quality = $(SETS)
 INPUTS_bags = $(BAGS)
 bench: export OMP_NUM_THREADS = 1

@@ -7,7 +7,15 @@ from setuptools import find_packages, setup
 NAME = "msoinn_ros"
 
 # The live nodes run on apt's packages alone, so all else is an extra and nothing forces an upgrade.
-TOOLS = ["numba", "rosbags>=0.11.6", "mcap", "tqdm", "joblib>=1.3", "matplotlib", "Pillow>=10.1"]
+TOOLS = [
+    "numba",
+    "rosbags>=0.11.6",
+    "mcap>=1.7",
+    "tqdm",
+    "joblib>=1.3",
+    "matplotlib",
+    "Pillow>=10.1",
+]
 MESSAGES = ["sensor-msgs", "trajectory-msgs", "diagnostic-msgs", "std-srvs"]
 
 

@@ -14,6 +14,7 @@ arm_commander:
       - elbow_flex_joint
       - wrist_flex_joint
       - wrist_roll_joint
-    # Hobby servos sag and have backlash.
+    # Hobby servos sag and have backlash. They move more smoothly if the controller has
+    # interpolate_from_desired_state: true.
     goal_tolerance: 0.08
     path_tolerance: 0.2

@@ -1,46 +1,12 @@
 """The camera's nodes on one host and the rest on another: two network namespaces and a cable."""
 
-import os
-import shutil
-import subprocess
 import sys
-from contextlib import contextmanager
 
-import pytest
+import link_cuts
+from hosts import ip, run_on_arm_host
 from rig import NODES, open_rig
 
 from msoinn_ros.nodes.operator import ros_context, wait_for
-
-ADDRESSES = {"arm": "10.77.0.1", "camera": "10.77.0.2"}
-
-
-def ip(words):
-    return subprocess.check_output(["ip", *words.split()], text=True)
-
-
-def is_plugged_in(host):
-    return "state UP" in ip(f"-n {host} link show cable")
-
-
-@contextmanager
-def two_hosts():
-    """Yield the namespaces' names. Their one link leads to each other and nowhere else."""
-    arm, camera = hosts = [f"msoinn_{role}_{os.getpid()}" for role in ADDRESSES]
-    if not shutil.which("ip") or subprocess.run(["ip", "netns", "add", arm]).returncode:
-        assert not os.environ.get("CI"), "CI must be able to make network namespaces"
-        pytest.skip("two hosts need root and iproute2")
-    try:
-        ip(f"netns add {camera}")
-        ip(f"link add cable netns {arm} type veth peer name cable netns {camera}")
-        for host, address in zip(hosts, ADDRESSES.values()):
-            ip(f"-n {host} address add {address}/24 dev cable")
-            ip(f"-n {host} link set lo up")
-            ip(f"-n {host} link set cable up")
-        wait_for(lambda: all(map(is_plugged_in, hosts)), "the link")  # DDS looks only once
-        yield hosts
-    finally:
-        for host in hosts:
-            subprocess.run(["ip", "netns", "delete", host])
 
 
 def outlast_every_lease(rig):
@@ -76,13 +42,12 @@ def teach_across_a_cut(memory, camera_host):
 
 
 def test_two_hosts_teach_recall_and_recover_from_a_cut_link(ros, tmp_path):
-    environment = {k: v for k, v in os.environ.items() if k != "ROS_LOCALHOST_ONLY"} | {
-        "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET",
-        "PYTHONPATH": os.pathsep.join(sys.path),
-    }
-    with two_hosts() as (arm, camera):
-        command = ["ip", "netns", "exec", arm, sys.executable, __file__, tmp_path, camera]
-        assert subprocess.run(command, env=environment).returncode == 0
+    run_on_arm_host(__file__, tmp_path)
+
+
+def test_an_arm_that_is_cut_off_in_mid_move_rests_within_a_second(ros, tmp_path):
+    times = link_cuts.measure(tmp_path, moves=3)
+    assert len(times) == 3 and 0 < min(times) <= max(times) <= 1
 
 
 if __name__ == "__main__":
