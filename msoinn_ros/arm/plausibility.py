@@ -7,8 +7,8 @@ from enum import Enum
 from msoinn_ros.arm.description import Joint
 from msoinn_ros.stamps import SECOND
 
-# The step that noise may make, and the speed that a hand may give a joint.
-_TURNING, _SLIDING = (0.03, math.tau), (0.003, 1.0)  # rad and rad/s; m and m/s
+# The step that noise may make, and the speed and acceleration that a hand may give a joint.
+_TURNING, _SLIDING = (0.03, math.tau, 100.0), (0.003, 1.0, 10.0)  # in rad or m, and seconds
 _SLOWEST_UPDATE = SECOND // 30  # a driver may repeat a value for this long, and then catch up
 _JUMP_LASTS, _ZEROS_LAST = SECOND // 4, SECOND * 3 // 4  # before they are believed
 _REVERSALS, _REVERSAL_SPAN = 5, SECOND * 7 // 10  # more often than an arm can be shaken
@@ -35,14 +35,14 @@ class ReadingJudge:
         self.describe(joint)
         self._believed = self._latest = position
         self._believed_at = self._latest_at = now
-        self._steady_since = now  # the last time that two successive readings disagreed
-        self._direction = 0.0
+        self._steady_since = -math.inf  # the last time that two successive readings disagreed
+        self._direction, self._leapt_at = 0.0, -math.inf
         self._reversals: deque[int] = deque(maxlen=_REVERSALS)
         self._contradicted_at = -math.inf
 
     def describe(self, joint: Joint) -> None:
         self._turns = joint.kind != "prismatic"
-        self._noise, by_hand = _TURNING if self._turns else _SLIDING
+        self._noise, by_hand, self._acceleration = _TURNING if self._turns else _SLIDING
         self._speed = max(by_hand, joint.speed if math.isfinite(joint.speed) else 0) / SECOND
 
     def judge(self, position: float, now: int, all_zero: bool) -> Doubt | None:
@@ -50,7 +50,7 @@ class ReadingJudge:
         step = self._way(self._latest, position)
         if abs(step) > self._noise:
             self._note_leap(step, now, all_zero)
-        is_doubted = self._latest != self._believed
+        is_doubted = self._latest != self._believed or self._steady_since == now
         self._latest, self._latest_at = position, now
 
         way = abs(self._way(self._believed, position))
@@ -67,14 +67,19 @@ class ReadingJudge:
         return self._doubt(now)
 
     def _note_leap(self, step: float, now: int, all_zero: bool) -> None:
-        if all_zero or abs(step) > self._reach(abs(now - self._latest_at)):
+        elapsed = abs(now - self._latest_at)
+        reach = self._reach(elapsed)
+        if abs(now - self._leapt_at) > _JUMP_LASTS:  # it was slow, and has had to speed up
+            seconds = max(elapsed, _SLOWEST_UPDATE) / SECOND
+            reach = min(reach, self._noise + self._acceleration * seconds**2 / 2)
+        if all_zero or abs(step) > reach:
             self._steady_since = now
         if step * self._direction < 0:
             self._reversals.append(now)
             first = self._reversals[0]
             if len(self._reversals) == _REVERSALS and 0 <= now - first <= _REVERSAL_SPAN:
                 self._contradicted_at = now
-        self._direction = step
+        self._direction, self._leapt_at = step, now
 
     def _doubt(self, now: int) -> Doubt | None:
         is_recent = 0 <= now - self._contradicted_at < _CONTRADICTION_LASTS

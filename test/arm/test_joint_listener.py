@@ -131,7 +131,7 @@ def believed(positions, step=20):
     return [not sample.doubt and sample.vector[0] == p for sample, p in zip(samples, positions)]
 
 
-@pytest.mark.parametrize(("true", "false"), [(1, 0), (0.05, 0), (1, 2), (0, -0.5)])
+@pytest.mark.parametrize(("true", "false"), [(1, 0), (0.05, 0), (1, 2), (0, -0.5), (1, 1.1)])
 def test_a_false_reading_is_passed_over_and_the_next_is_believed(true, false):
     assert believed([true] * 3 + [false] * 4 + [true] * 3) == [True] * 3 + [False] * 4 + [True] * 3
 
@@ -145,8 +145,8 @@ def test_a_jump_is_believed_once_it_has_lasted(position, seconds):
 @pytest.mark.parametrize("step", [20, 66])
 def test_an_arm_that_is_swung_by_hand_is_believed(step):
     times = np.arange(0, 5, step / 1000)
-    assert all(believed(0.1 + 0.4 * np.sin(math.tau * 2 * times), step))
-    assert all(believed(np.angle(np.exp(5j * times)), step))
+    assert all(believed(0.1 + 0.4 * np.cos(math.tau * 2 * times), step))
+    assert all(believed(np.angle(np.exp(0.5j * times**2)), step))
 
 
 def test_nothing_is_believed_until_a_second_after_a_contradiction():

@@ -194,8 +194,8 @@ def test_a_bad_recall_moves_nothing_and_says_why(bench, pose, age, why):
 def test_an_arm_outside_its_limits_or_being_jogged_is_left_alone():
     bench = Bench(start=[1.1, 0, 0]).start([0, 0, 0])
     assert "the arm is outside the limits" in bench.commander.status
-    bench.controller.place([0.99, 0, 0])
-    bench.run(0.1)
+    bench.servo = lambda _, pose: pose - [0.01, 0, 0]
+    bench.run(0.5)
     bench.recall([0, 0, 0])
     assert "something else is moving" in bench.commander.status and not bench.sent
 
