@@ -40,11 +40,10 @@ class CommanderNode(StageNode):
         self.create_service(SetBool, "msoinn/enable_motion", self._on_enable)
 
     def health(self) -> Health:
-        commander = self._commander
-        return (
-            ERROR if commander.is_alarmed else OK if commander.enabled else WARN,
-            commander.status,
-        )
+        status = self._commander.status
+        if self._commander.is_alarmed:
+            return ERROR, self._commander.status
+        return OK if self._commander.enabled else WARN, status
 
     def tick(self) -> None:
         self._commander.watch()

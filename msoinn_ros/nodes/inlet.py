@@ -49,7 +49,8 @@ class Inlet:
         if self._trouble or not self._choice:
             return ERROR, self._trouble
         topic, _, reliability = self._choice
-        return WARN, f"no messages on {topic}, which is published with QoS {reliability.short_key}"
+        silence = f"no messages on {topic}, which is published with QoS {reliability.short_key}"
+        return WARN, f"{silence}; if this lasts, restart its driver"
 
     def refresh(self) -> None:
         """Look at the publishers, and subscribe anew if they have changed."""

@@ -1,6 +1,7 @@
 """The same bags through `msoinn teach` and `msoinn recall`, and through separate live nodes."""
 
 import csv
+from functools import partial
 
 import numpy as np
 import pytest
@@ -66,13 +67,19 @@ class Lockstep:
     def _send(self, _, topic, message):
         self.outlets[topic].publish(bytes(ROS2.serialize_cdr(message, message.__msgtype__)))
 
+    def _is_judged(self, stamp, frame):
+        latest = self.rig.judgements[-1].stamp
+        if latest > stamp:  # one old frame is only late; time has jumped back if another follows
+            self._send(stamp, CAMERA, frame)
+        return latest == stamp
+
     def play(self, entries):
         """Return a row of stamp and positions for each recall."""
         rig, count = self.rig, len(self.rig.operator.recalls)
         for stamp, topic, message in entries:
             self._send(stamp, topic, message)
             if topic == CAMERA:
-                wait_for(lambda s=stamp: rig.judgements[-1].stamp == s, "the frame's judgement")
+                wait_for(partial(self._is_judged, stamp, message), "the frame's judgement")
         rows = []
         for recall in rig.operator.recalls[count:]:
             pose = dict(zip(recall.name, recall.position))
