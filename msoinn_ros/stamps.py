@@ -60,3 +60,23 @@ class Pace:
             return None
         self._last = stamp
         return stamp
+
+
+class ArrivalClock:
+    """The time of arrival, which no publisher's clock can upset, sped up for a fast replay.
+
+    It gains whatever the stamps steadily gain on it, as when a bag is played too fast.
+    """
+
+    _LONGEST_STEP = SECOND // 5
+
+    def __init__(self) -> None:
+        self._gained = self._lead = 0
+
+    def time(self, stamp: int, received: int) -> int:
+        gain = stamp - received - self._lead
+        if 0 < gain <= self._LONGEST_STEP:
+            self._gained += gain
+        if not -SECOND < gain <= 0:
+            self._lead = stamp - received
+        return received + self._gained

@@ -12,7 +12,7 @@ from msoinn_ros.arm.plausibility import Doubt, ReadingJudge
 from msoinn_ros.arm.settings import JointSettings
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.pipeline.samples import Layout, Sample
-from msoinn_ros.stamps import Pace
+from msoinn_ros.stamps import ArrivalClock, Pace, stamp_of
 
 _DOUBTS = {
     Doubt.JUMP: "the joint states jumped further than the arm can move, in {}",
@@ -27,7 +27,7 @@ class JointListener:
     def __init__(self, settings: JointSettings, by_arrival: bool = False) -> None:
         self._settings, self._pace = settings, Pace(settings.period, by_arrival)
         self._merger = JointMerger(settings.joints, settings.timeout)
-        self._descriptions = Descriptions()
+        self._descriptions, self._clock = Descriptions(), ArrivalClock()
         self._judges: dict[str, ReadingJudge] = {}
         self._doubts: dict[str, Doubt | None] = {}
         self._layout, self._wrapping = Layout("joints"), 0
@@ -41,7 +41,7 @@ class JointListener:
     def read(self, message: Any, received: int) -> list[Sample]:
         names, positions = message.name, message.position.tolist()
         gives_pose = self._merger.merge(received, names, positions)
-        self._judge(names, positions, received)
+        self._judge(names, positions, self._clock.time(stamp_of(message, received), received))
         try:
             stamp = self._pace.admit(message, received) if gives_pose else None
         except MsoinnError:
@@ -56,15 +56,15 @@ class JointListener:
         vector = np.array([math.nan if name in doubts else pose[name] for name in pose])
         return [Sample(stamp, self._layout, vector, doubt=_explain(doubts))]
 
-    def _judge(self, names: Sequence[str], positions: Sequence[float], received: int) -> None:
+    def _judge(self, names: Sequence[str], positions: Sequence[float], now: int) -> None:
         all_zero, listed = not any(positions), self._settings.joints
         for name, position in zip(names, positions, strict=False):
             if (listed and name not in listed) or not math.isfinite(position):
                 continue
             if name not in self._judges:
                 joint = self._descriptions.of(names).get(name) or self._presume(name)
-                self._judges[name] = ReadingJudge(joint, position, received)
-            self._doubts[name] = self._judges[name].judge(position, received, all_zero)
+                self._judges[name] = ReadingJudge(joint, position, now)
+            self._doubts[name] = self._judges[name].judge(position, now, all_zero)
 
     def _lay_out(self, names: tuple[str, ...]) -> Layout:
         described = self._descriptions.of(names)

@@ -149,6 +149,12 @@ def test_an_arm_that_is_swung_by_hand_is_believed(step):
     assert all(believed(np.angle(np.exp(0.5j * times**2)), step))
 
 
+def test_a_fast_replay_is_judged_by_its_own_time():
+    listener = JointListener(JointSettings())
+    samples = [hear(listener, 9000 + n, 20 + 20 * n, a=1 + (n > 5)) for n in range(40)]
+    assert sum(bool(sample.doubt) for sample in samples) == 13
+
+
 def test_nothing_is_believed_until_a_second_after_a_contradiction():
     verdicts = believed([1, 0] * 20 + [1] * 60)
     assert not any(verdicts[6:88]) and all(verdicts[92:])
