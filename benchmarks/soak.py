@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from benchmarks.live import usage
-from benchmarks.synthetic import DRAWN, message, pose, showing, taught_memory
+from benchmarks.synthetic import DRAWN, STEP, message, pose, showing, taught_memory
 from benchmarks.tables import print_table
 from msoinn_ros.pipeline.camera_features import CameraFeatures, CameraSettings
 from msoinn_ros.pipeline.configuration import load_configuration
@@ -36,6 +36,9 @@ class Soak:
         self.pipeline.set_teaching(teaching)
         self.pipeline.announcements.clear()
         held, poses = pose(number) * teaching, []
+        if filmed:  # the camera must see the last sign go
+            for stamp in range(self._start - SECOND - STEP * 3, self._start, STEP * 3):
+                self._features.read(message(None, stamp), stamp)
         for modality, sample in showing(number, self._start, FRAMES_A_SHOWING, held):
             samples = [sample]
             if filmed and modality != POSE:

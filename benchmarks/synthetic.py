@@ -28,12 +28,14 @@ def pose(number: int) -> np.ndarray:
 
 
 @functools.cache
-def jpeg(number: int) -> bytes:
-    picture = photograph(DRAWN[number], np.random.default_rng(number))
+def jpeg(number: int | None) -> bytes:
+    """Return one room, with a drawn sign or with none."""
+    name = None if number is None else DRAWN[number]
+    picture = photograph(name, np.random.default_rng(number or 0), room=0)
     return cv2.imencode(".jpg", picture)[1].tobytes()
 
 
-def message(number: int, stamp: int) -> Any:
+def message(number: int | None, stamp: int) -> Any:
     return wire.compressed_image(stamp, jpeg(number))
 
 
@@ -43,7 +45,7 @@ def sighting(number: int) -> Sample:
     if number < len(DRAWN):
         (sample,) = CameraFeatures(CameraSettings()).read(message(number, SECOND), SECOND)
         assert sample.vector is not None
-        return sample
+        return replace(sample, presence=None)
     drawn = sighting(0)
     vector = np.random.default_rng([1, number]).normal(size=np.asarray(drawn.vector).shape)
     return replace(drawn, vector=vector / np.linalg.norm(vector))

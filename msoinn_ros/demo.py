@@ -40,11 +40,11 @@ class Stage:
         self._rng = np.random.default_rng(0)
         self._judged: list[wire.Judgement] = []
         wire.judgements("camera").subscribe(self.operator, self._judged.append)
-        self.camera.show(photograph(None, self._rng))
+        self.camera.show(photograph(None, self._rng, room=0))
 
     def show(self, sign: str | None, seconds: float) -> None:
         """Show a new view of a sign, or of the empty room, and leave it in view."""
-        self.camera.show(photograph(sign, self._rng))
+        self.camera.show(photograph(sign, self._rng, room=0))
         end = self.camera.get_clock().now().nanoseconds + nanoseconds(seconds)
         wait_for(lambda: self._judged and self._judged[-1].stamp >= end, "the nodes to see it")
 

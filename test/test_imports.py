@@ -11,7 +11,7 @@ PACKAGE = Path(msoinn_ros.__file__).parent
 # A part may import those in earlier layers, and nothing in its own layer or a later one.
 LAYERS = [
     {"errors"},
-    {"stamps", "parameters", "processes"},
+    {"presence", "stamps", "parameters", "processes"},
     {"config", "clustering", "association", "vision", "arm"},
     {"motion"},
     {"pipeline"},

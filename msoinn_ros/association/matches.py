@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from msoinn_ros.presence import Presence
 from msoinn_ros.stamps import JITTER, SECOND
 
 UNSEEN_LIMIT = SECOND - JITTER  # a showing that goes unseen for this long has ended
@@ -26,3 +27,10 @@ class Match:
     nearest: tuple[tuple[int, float], ...]  # (cluster, distance), nearest first
     radii: Radii
     revision: int  # of the network that `nearest` refers to
+    presence: Presence | None = None  # for a camera's sign
+    taken_away: tuple[int, ...] = ()  # things that this input proves to have been
+
+    @property
+    def thing(self) -> int | None:
+        """What is in view. A camera's thing outlasts interruptions, and so its showings."""
+        return self.presence.thing if self.presence else self.showing

@@ -6,11 +6,17 @@ from dataclasses import dataclass, replace
 from msoinn_ros.association.links import Associations
 from msoinn_ros.association.matches import UNSEEN_LIMIT, Match
 from msoinn_ros.association.offsets import LARGEST_OFFSET, StampOffset
+from msoinn_ros.association.standings import PerThing
 from msoinn_ros.association.timeline import Timeline, typical_distances
+from msoinn_ros.presence import Standing
 from msoinn_ros.stamps import JITTER, SECOND, USE_ARRIVAL
 
 LONGEST_LESSON = 10 * SECOND
 MOST_SKEW = SECOND // 2
+_LEFT_TOGETHER = SECOND * 3 // 20  # a thing that outlasts a hold by more was left behind by the arm
+_ANY_CLUSTER = -1
+_DONE = "this showing is done; show the next sign"
+_UNPROVEN = "what is in view was already there; move it about or take it away, and it is learnt"
 TAUGHT_OTHERWISE = "is taught with another"  # part of the hint while re-teaching waits
 
 
@@ -42,6 +48,17 @@ class Rules:
     gathers_views: bool  # near cues with the same partner are views of one thing
 
 
+@dataclass
+class _Unproven:
+    """A lesson of a thing that did not arrive. It waits for the thing to be taken away."""
+
+    lesson: Lesson
+    thing: int
+    revisions: Mapping[str, int]
+    last_seen: int
+    is_proven: bool = False
+
+
 class Pairing:
     """Watches one cue and one target modality. Each showing of the cue teaches at most once.
 
@@ -59,11 +76,19 @@ class Pairing:
         self._lead = {cue: 0, target: 0}  # how far each was ahead of the other when it last spoke
         self._since = {cue: 0, target: 0}
         self._spent: int | None = None
+        self._taught = PerThing()  # the cluster that each of a camera's things has taught
+        self._unproven: _Unproven | None = None
+        self._thing: int | None = None  # that the last proposal was of
         self._open: Lesson | None = None
         self._closes = 0
         self.hint = ""  # why nothing is being learnt, in words for the teacher
 
     def notice(self, match: Match) -> None:
+        if (waiting := self._unproven) and match.modality == self.cue:
+            if match.thing == waiting.thing:
+                waiting.last_seen = match.stamp + self.offset.shift
+            is_held = waiting.last_seen - waiting.lesson.end <= _LEFT_TOGETHER
+            waiting.is_proven |= is_held and waiting.thing in match.taken_away
         cue, target = self._cue.latest, self._target.latest
         if cue and target and match.modality in self._lead:
             if match.modality == self.cue:
@@ -73,18 +98,26 @@ class Pairing:
 
     def begin(self) -> None:
         """Let nothing count that was steady before now."""
+        self._unproven = None
         for name, timeline in ((self.cue, self._cue), (self.target, self._target)):
             self._since[name] = timeline.latest.stamp if timeline.latest else 0
 
     def propose(self, associations: Associations, revisions: Mapping[str, int]) -> Lesson | None:
         """Return a new lesson if one is due. Its window is on the target's clock."""
+        if (waiting := self._unproven) and waiting.is_proven:
+            self._unproven = None
+            if all(waiting.revisions.get(m) == revisions.get(m) for m in waiting.lesson.parts):
+                self._thing = waiting.thing
+                return waiting.lesson
         cue, target = self._cue.latest, self._target.latest
         if cue is None or target is None:
             return self._wait(f"no input from {self.target if cue else self.cue}")
         if cue.showing is None or target.showing is None:
             return self._wait(f"nothing in view of {self.target if cue.showing else self.cue}")
         if cue.showing == self._spent:
-            return self._wait("this showing is done; show the next sign")
+            return self._wait(_DONE)
+        if target.presence and target.presence.standing is Standing.PRESENT:
+            return self._wait(f"nothing has arrived in view of {self.target}")
         if max(self._lead.values()) > MOST_SKEW:
             return self._wait(self._describe_skew())
         if any(match.revision != revisions.get(match.modality, 0) for match in (cue, target)):
@@ -102,6 +135,9 @@ class Pairing:
         views = [match for match in views if match.revision == cue.revision]
         known = tuple(c for c, far in target.nearest[:1] if far <= target.radii.same)
         clusters, replaces, rival = self._place(views or [cue], known, associations)
+        thing = cue.presence.thing if cue.presence else None
+        if thing is not None and self._taught.get(thing) in (*clusters, _ANY_CLUSTER):
+            return self._wait(_DONE)
         needed = self._rules.reteach_time
         if replaces and not self._together(cue.showing, target.showing, start, end, needed):
             return self._wait(
@@ -112,7 +148,12 @@ class Pairing:
             self.cue: Part(cue.showing, clusters, shift),
             self.target: Part(target.showing, known),
         }
-        return Lesson(start, end, parts, replaces=replaces, rival=rival)
+        lesson = Lesson(start, end, parts, replaces=replaces, rival=rival)
+        if cue.presence and cue.presence.standing is Standing.PRESENT:
+            self._unproven = _Unproven(lesson, cue.presence.thing, revisions, cue.stamp + shift)
+            return self._wait(_UNPROVEN)
+        self._thing = thing
+        return lesson
 
     def continuation(self, final: bool) -> Lesson | None:
         """Return the views that have gathered since the open lesson, each second or if `final`."""
@@ -139,12 +180,16 @@ class Pairing:
         self._spent, self._open = parts[self.cue].showing, replace(lesson, parts=parts)
         if not lesson.continues:
             self._closes = lesson.start + LONGEST_LESSON
+            if self._thing is not None:
+                self._taught.put(self._thing, clusters[self.cue])
 
-    def dismiss(self, showing: int | None) -> None:
-        """Learn no more from the open lesson, nor from this showing of the cue."""
-        self._open = None
-        if showing is not None:
-            self._spent = showing
+    def dismiss(self, seen: Match | None) -> None:
+        """Learn no more from the open lesson, nor from what `seen` is a match of."""
+        self._open = self._unproven = None
+        if seen:
+            self._spent = seen.showing
+            if seen.presence:
+                self._taught.put(seen.presence.thing, _ANY_CLUSTER)
 
     def _place(
         self, views: list[Match], partner: tuple[int, ...], associations: Associations

@@ -5,6 +5,7 @@ from enum import Enum
 
 from msoinn_ros.association.links import Associations
 from msoinn_ros.association.matches import UNSEEN_LIMIT, Match
+from msoinn_ros.association.standings import PerThing
 from msoinn_ros.stamps import JITTER, nanoseconds
 
 
@@ -63,10 +64,18 @@ class Recogniser:
         self._answered: int | None = None  # the last showing that recalled
         self._answered_cue: int | None = None
         self._answered_seen = 0
+        self._cues = PerThing()  # what each of a camera's things last recalled as
+        self.shown_at = 0  # the stamp at which what last recalled was put in view
 
     def settles(self, match: Match, verdict: Verdict) -> bool:
         if match.showing is None:
             return False
+        earlier = self._cues.get(match.presence.thing) if match.presence else None
+        if match.presence and earlier is not None:
+            self._cues.put(match.presence.thing, earlier)
+            if verdict.cue == earlier:
+                self._streak = (None, None)
+                return False
         if verdict.answer is not None and self._resumes(match, verdict):
             self._answered = match.showing
         if match.showing == self._answered:
@@ -83,13 +92,18 @@ class Recogniser:
         ):
             return False
         self._answered, self._answered_cue = match.showing, verdict.cue
-        self._answered_seen = match.stamp
+        self._answered_seen, self.shown_at = match.stamp, match.showing
+        if match.presence and verdict.cue is not None:
+            self._cues.put(match.presence.thing, verdict.cue)
+            if earlier is None:  # otherwise it was swapped for another sign in its place
+                self.shown_at = match.presence.thing
         return True
 
     def _resumes(self, match: Match, verdict: Verdict) -> bool:
         """Tell whether this is the sign that last recalled, back after a short interruption."""
         return (
             match.showing is not None
+            and match.presence is None
             and verdict.cue == self._answered_cue
             and match.showing - self._answered_seen < UNSEEN_LIMIT
         )

@@ -61,7 +61,7 @@ class Teacher:
         """Close open lessons, and with `in_view` learn nothing more from present showings."""
         for pairing in self._pairings.values():
             seen = self.timelines[pairing.cue].in_view
-            pairing.dismiss(seen.showing if seen and in_view else None)
+            pairing.dismiss(seen if in_view else None)
 
 
 class PaperTeacher(Teacher):

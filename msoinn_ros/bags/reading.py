@@ -59,6 +59,7 @@ class SampleReader:
         source = self._cameras.get(modality) or make_source(configuration, modality)
         if isinstance(source, CameraFeatures):
             self._cameras[modality] = source
+            source.restart()
         if isinstance(source, JointListener):
             for description, data in find_descriptions(bag, configuration):
                 try:

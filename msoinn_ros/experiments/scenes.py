@@ -50,6 +50,8 @@ class Classroom:
         self._rng = np.random.default_rng(seed)
         self.poses = dict(zip(SIGNS, self._rng.uniform(-1, 1, (len(SIGNS), 8)), strict=True))
         self._sources = {name: make_source(configuration, name) for name in (CAMERA, POSE)}
+        # The default pipeline must see the last sign go. The paper's takes a wall for a sign too.
+        self._empty_frames = 0 if configuration.associator.algorithm == "paper" else 6
         self.now, self._pose = SECOND, np.zeros(len(JOINTS))
 
     def lessons(self, signs: Sequence[str], seconds: float) -> Stream:
@@ -66,13 +68,22 @@ class Classroom:
     def glimpse(self, sign: str, view: View) -> Stream:
         """Show a sign briefly, with no joint states."""
         self.now += 2 * SECOND
-        return [entry for _ in range(_GLIMPSE) for entry in self._tick(sign, view, None)]
+        stream: Stream = []
+        for _ in range(self._empty_frames):
+            stream += self._tick(
+                None, View(light=view.light), None, np.random.default_rng(self.now)
+            )
+        return stream + [entry for _ in range(_GLIMPSE) for entry in self._tick(sign, view, None)]
 
     def _tick(
-        self, sign: str | None, view: View, pose: np.ndarray | None
+        self,
+        sign: str | None,
+        view: View,
+        pose: np.ndarray | None,
+        rng: np.random.Generator | None = None,
     ) -> Iterator[tuple[str, Sample]]:
         self.now += _TICK
-        messages = {CAMERA: _image_message(film(sign, view, self._rng))}
+        messages = {CAMERA: _image_message(film(sign, view, rng or self._rng))}
         if pose is not None:
             position = pose + self._rng.normal(0, 1e-4, len(pose))
             messages[POSE] = SimpleNamespace(name=JOINTS, position=position)

@@ -20,6 +20,7 @@ MOVING = "motion is on; moving"  # the status during a move
 _REST_DISTANCE = 0.02  # rad in a quarter second; an arm that goes further is moved by others
 _LONGEST_DOUBT = 0.2  # s
 _LONGEST_STOP = 2.0  # s
+_ALREADY_SHOWN = "motion is on; the sign in view was already there: take it away, and show it again"
 _TOO_FAST = "the joint states change faster than the arm was told to move"
 _NOT_AT_REST = "THE ARM IS NOT MEASURED AT REST: if it moves, use its emergency stop"
 
@@ -42,7 +43,7 @@ class Commander:
         self._clock, self._steady_clock = clock, steady_clock
         self._descriptions, self._history = Descriptions(), PoseHistory()
         self._missing: list[str] = []
-        self._objection = ""
+        self._objection, self._sign_in_view = "", False
         self._doubt, self._doubted_since = "", math.inf
         self._joints_heard = self._mode_heard = -math.inf
         self._limits: Limits | None = None  # set exactly while motion is on
@@ -79,9 +80,12 @@ class Commander:
         if self._descriptions.of(self._settings.joints) != before:
             self._fail("robot_description changed")
 
-    def hear_mode(self, objection: str) -> None:
+    def hear_mode(self, objection: str, sign_in_view: bool = False) -> None:
         """Take in the associator's mode: why it forbids motion, or "" if it does not."""
         self._objection, self._mode_heard = objection, self._steady_clock()
+        self._sign_in_view = sign_in_view
+        if self._status == _ALREADY_SHOWN and not sign_in_view:
+            self._status = "motion is on"
         self.watch()
 
     def hear_joints(self, stamp: int, joints: Mapping[str, float], doubt: str = "") -> None:
@@ -115,7 +119,8 @@ class Commander:
         if hindrance := self._hindrance():
             raise MsoinnError(hindrance)
         if not self.enabled:
-            self._limits, self._enabled_at, self._status = limits, self._clock(), "motion is on"
+            self._limits, self._enabled_at = limits, self._clock()
+            self._status = _ALREADY_SHOWN if self._sign_in_view else "motion is on"
 
     def disable(self, why: str) -> None:
         self._limits, self._next_goal, self._status = None, None, f"motion is off: {why}"
@@ -124,13 +129,16 @@ class Commander:
             self._activity = Stop(move, self._now(), tolerance)
             self._advance()
 
-    def recall(self, stamp: int, pose: Mapping[str, float]) -> None:
-        """Head for `pose` now or never. `stamp` is when the frame that recalled it was taken."""
+    def recall(self, stamp: int, pose: Mapping[str, float], shown_at: int) -> None:
+        """Head for `pose` now or never.
+
+        `stamp` is that of the frame which recalled it, and `shown_at` is when its sign arrived.
+        """
         self.watch()
         if self._limits is None:
             return
         try:
-            goal = self._goal(stamp, pose, self._limits)
+            goal = self._goal(stamp, shown_at, pose, self._limits)
             if self._activity is None:
                 self._begin(goal, self._limits)
                 if self._doubted_since == math.inf:
@@ -185,11 +193,13 @@ class Commander:
     def _now(self) -> float:
         return self._history.arm_time(self._clock()) / SECOND
 
-    def _goal(self, stamp: int, pose: Mapping[str, float], limits: Limits) -> np.ndarray:
+    def _goal(
+        self, stamp: int, shown_at: int, pose: Mapping[str, float], limits: Limits
+    ) -> np.ndarray:
         if staleness := self._staleness("its frame", stamp):
             raise MsoinnError(staleness)
-        if stamp < self._enabled_at:
-            raise MsoinnError("its frame was taken before motion was turned on")
+        if shown_at < self._enabled_at:
+            raise MsoinnError("it was shown before motion was turned on; show it again")
         if missing := [name for name in limits.names if name not in pose]:
             raise MsoinnError(f"the taught pose lacks {', '.join(missing)}")
         return limits.admit(np.array([pose[name] for name in limits.names]), "the taught pose")

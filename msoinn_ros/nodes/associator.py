@@ -42,6 +42,7 @@ class AssociatorNode(StageNode):
         self._heard = dict.fromkeys(settings.modalities, -math.inf)
 
         self._mode, self._requests = wire.MODE.publisher(self), wire.REQUESTS.publisher(self)
+        self._orders = wire.ORDERS.publisher(self)
         self._announcements = self.create_publisher(String, wire.ANNOUNCEMENTS, wire.STREAM)
         self._knowledge = {m: wire.knowledge(m).publisher(self) for m in settings.modalities}
         self._judgements = {m: wire.judgements(m).publisher(self) for m in settings.pose_cues}
@@ -92,6 +93,12 @@ class AssociatorNode(StageNode):
         cue = match.modality
         self._heard[cue] = time.monotonic()
         for recall in self._associator.observe(match):
+            if recall.target == POSE and recall.shown_at is not None:
+                shift = self._associator.shift(cue)
+                pose = dict(zip(recall.names, recall.values.tolist(), strict=True))
+                self._orders.publish(
+                    wire.Order(recall.stamp + shift, recall.shown_at + shift, pose)
+                )
             publisher = self._recalled[recall.target]
             publisher.publish(wire.recalled(recall, publisher.msg_type))
         if cue in self._judgements and self._judgements[cue].heard:
@@ -168,7 +175,9 @@ class AssociatorNode(StageNode):
 
     def _publish_mode(self) -> None:
         associator = self._associator
-        self._mode.publish(wire.Mode(associator.teaching, associator.objection, associator.shifts))
+        self._mode.publish(
+            wire.Mode(associator.teaching, associator.objection, associator.sign_in_view)
+        )
 
     def _announce(self, words: str) -> None:
         self.get_logger().info(words)

@@ -1,7 +1,6 @@
 """The arm_commander node."""
 
 import time
-from collections.abc import Mapping
 from dataclasses import replace
 
 from sensor_msgs.msg import JointState
@@ -27,7 +26,6 @@ class CommanderNode(StageNode):
         settings = self.configuration.of(COMMANDER, CommanderSettings)
         self._commander = Commander(settings, self._send, self.now, time.monotonic)
         self._logged = self._commander.status
-        self._shifts: Mapping[str, int] = {}
         self._controllers = [
             self.create_publisher(JointTrajectory, topic, wire.COMMANDS)
             for topic in filter(None, (settings.topic, settings.fallback_topic))
@@ -36,6 +34,7 @@ class CommanderNode(StageNode):
         self.follow_description(settings.description_topic, self._commander.describe)
         self.follow_stream(wire.MODE, self._on_mode, busy=False)
         self.follow_stream(replace(wire.samples(POSE), qos=wire.LATEST), self._on_sample)
+        self.follow(wire.ORDERS, self._on_order)
         self.create_subscription(JointState, wire.RECALLED_JOINTS, self._on_recall, wire.LATEST)
         self.create_service(SetBool, "msoinn/enable_motion", self._on_enable)
 
@@ -67,17 +66,22 @@ class CommanderNode(StageNode):
         self._controller.publish(wire.joint_trajectory(command))
 
     def _on_mode(self, mode: wire.Mode) -> None:
-        self._shifts = mode.shifts
-        self._commander.hear_mode(mode.objection)
+        self._commander.hear_mode(mode.objection, mode.sign_in_view)
 
     def _on_sample(self, sample: Sample) -> None:
         if sample.vector is not None:
             pose = dict(zip(sample.layout.names, sample.vector.tolist(), strict=True))
             self._commander.hear_joints(sample.stamp, pose, sample.doubt)
 
+    def _on_order(self, order: wire.Order) -> None:
+        self._commander.recall(order.stamp, order.pose, order.shown_at)
+
     def _on_recall(self, message: JointState) -> None:
-        stamp = stamp_of(message, received=0) + self._shifts.get(message.header.frame_id, 0)
-        self._commander.recall(stamp, dict(zip(message.name, message.position, strict=False)))
+        """Follow another program's pose. The associator's bear a modality, and come as orders."""
+        if message.header.frame_id not in self.configuration.associator.modalities:
+            stamp = stamp_of(message, received=0)
+            pose = dict(zip(message.name, message.position, strict=False))
+            self._commander.recall(stamp, pose, stamp)
 
     def _on_enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
         try:

@@ -4,6 +4,7 @@ import base64
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
+from enum import EnumMeta
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
@@ -59,6 +60,8 @@ def _reader(kind: Any) -> Reader:
     if origin is tuple:
         each = [_reader(part) for part in parts]
         return lambda value: tuple(read(item) for read, item in zip(each, value, strict=True))
+    if isinstance(kind, EnumMeta):
+        return kind
     if kind is bytes:
         return base64.b64decode
     return _read_array if kind is np.ndarray else _scalar_reader(kind)

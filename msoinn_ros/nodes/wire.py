@@ -47,7 +47,16 @@ DIAGNOSTICS = "/diagnostics"
 class Mode:
     teaching: bool
     objection: str  # why the arm may not move, or ""
-    shifts: Mapping[str, int]  # for each cue, the ns that bring its stamps onto the arm's clock
+    sign_in_view: bool  # one that is recognised
+
+
+@dataclass(frozen=True)
+class Order:
+    """A recalled pose that the arm should go to. The stamps are on the arm's clock."""
+
+    stamp: int  # of the frame that settled it
+    shown_at: int  # of the frame in which its cue arrived
+    pose: Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -106,6 +115,7 @@ class Sender(Generic[T]):
 
 
 MODE: Channel[Mode] = Channel("msoinn/mode", LATEST, Mode)
+ORDERS: Channel[Order] = Channel("msoinn/orders", LATEST, Order)
 REQUESTS: Channel[Request] = Channel("msoinn/requests", STREAM, Request)
 ANSWERS: Channel[Answer] = Channel("msoinn/answers", STREAM, Answer)
 

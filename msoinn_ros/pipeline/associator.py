@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from msoinn_ros.association.matches import UNSEEN_LIMIT, Match
 from msoinn_ros.association.pairing import Lesson
 from msoinn_ros.association.recognition import Reason, Verdict
+from msoinn_ros.association.standings import Standings
 from msoinn_ros.association.teacher import PaperTeacher, Teacher
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.pipeline.announcements import announce, title
@@ -48,9 +49,13 @@ class Associator:
         return "the mode is teach" if self.teaching else ""
 
     @property
-    def shifts(self) -> dict[str, int]:
-        """For each cue, the nanoseconds that bring its stamps onto the arm's clock."""
-        return {cue: self._teacher.shift(cue, POSE) for cue in self._settings.pose_cues}
+    def sign_in_view(self) -> bool:
+        cues = set(self._settings.pose_cues) & set(self._settings.cameras)
+        return any(self.verdict(cue).reason is Reason.RECOGNISED for cue in cues)
+
+    def shift(self, cue: str) -> int:
+        """Return the nanoseconds that bring a cue's stamps onto the arm's clock."""
+        return self._teacher.shift(cue, POSE)
 
     @property
     def hint(self) -> str:
@@ -71,16 +76,25 @@ class Associator:
             return self.hint
         if verdict.cue is None:
             return verdict.reason.value
-        return f"{title(cue, verdict.cue, self._settings)} {verdict.reason.value}"
+        words = f"{title(cue, verdict.cue, self._settings)} {verdict.reason.value}"
+        seen = self._teacher.timelines[cue].in_view
+        if seen and seen.presence and self._recaller.is_disregarded(seen):
+            return f"{words}, but it was already there: take it away, and show it again"
+        return words
 
     def set_teaching(self, teaching: bool) -> None:
         if teaching and not self.teaching:
             self._teacher.begin()
+        if teaching != self.teaching:
+            self._recaller.disregard_what_is_in_view()
         self.teaching = teaching
 
     def observe(self, match: Match) -> list[Recall]:
         if self._teacher.timelines[match.modality].is_rewound_by(match):
             self._start_afresh()
+        if match.presence:
+            arm, shift = self._teacher.timelines[POSE].latest, self.shift(match.modality)
+            match = self._standings[match.modality].settle(match, arm, shift)
         self._teacher.notice(match)
         self._heard[match.modality] = self._teacher.now
         recalls = self._recaller.follow(match, self.memory)
@@ -156,6 +170,7 @@ class Associator:
 
     def _dismiss(self) -> None:
         self._teacher.dismiss()
+        self._recaller.disregard_what_is_in_view()
         self._checkpoint_end = 0
 
     def _start_afresh(self) -> None:
@@ -164,5 +179,6 @@ class Associator:
         teacher = PaperTeacher if settings.algorithm == "paper" else Teacher
         self._teacher = teacher(settings.modalities, settings.teach_time, settings.reteach_time)
         self._recaller = Recaller(settings)
+        self._standings = {camera: Standings() for camera in settings.cameras}
         self._heard: dict[str, int] = {}  # on the clock that is furthest ahead
         self._request, self._checkpoint_end = None, 0

@@ -1,6 +1,7 @@
 """Input stage: image messages to sign descriptors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import cv2
@@ -32,12 +33,23 @@ class CameraSettings(Settings):
 
 
 class CameraFeatures:
-    def __init__(self, settings: CameraSettings, by_arrival: bool = False) -> None:
-        self._camera = SignCamera(settings.finder, settings.descriptor)
-        self._pace = Pace(settings.period, by_arrival)
+    """With `every_frame`, as in the paper, no frame is judged by how it came to be in view."""
+
+    def __init__(
+        self, settings: CameraSettings, by_arrival: bool = False, every_frame: bool = False
+    ) -> None:
+        self._camera = SignCamera(settings.finder, settings.descriptor, not every_frame)
+        self._every_frame = every_frame
+        self._new_pace = partial(Pace, settings.period, by_arrival)
+        self._pace = self._new_pace()
         self.layout = Layout(self._camera.identity)
         self.frame = np.zeros((0, 0, 3), np.uint8)  # the last one that was looked at
         self.sighting: Sighting | None = None  # what was found in it
+
+    def restart(self) -> None:
+        """Take the next frame as the first of another recording."""
+        self._pace = self._new_pace()
+        self._camera.forget_view()
 
     def read(self, message: Any, received: int) -> list[Sample]:
         frame = self.unpack(message, received)
@@ -52,11 +64,13 @@ class CameraFeatures:
     def look(self, frame: Frame) -> list[Sample]:
         """Return the frame's sample, after corrected ones for frames that had seemed empty."""
         sightings = self._camera.look(frame)
-        self.frame, self.sighting = frame.bgr, sightings[-1] if sightings else None
-        return [self._sample(seen) for seen in sightings] or [
-            Sample(frame.stamp, self.layout, None)
-        ]
+        is_in_view = bool(sightings) and sightings[-1].stamp == frame.stamp
+        self.frame, self.sighting = frame.bgr, sightings[-1] if is_in_view else None
+        samples = [self._sample(seen) for seen in sightings]
+        latest = samples.pop() if is_in_view else Sample(frame.stamp, self.layout, None)
+        return [*samples, replace(latest, taken_away=self._camera.taken_away)]
 
     def _sample(self, seen: Sighting) -> Sample:
         picture = cv2.imencode(".jpg", seen.picture, _PICTURE_QUALITY)[1].tobytes()
-        return Sample(seen.stamp, self.layout, seen.vector, picture)
+        presence = None if self._every_frame else seen.presence
+        return Sample(seen.stamp, self.layout, seen.vector, picture, presence=presence)

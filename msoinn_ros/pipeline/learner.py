@@ -64,7 +64,7 @@ class Learner:
         if self._inputs and sample.stamp < self._inputs[-1].stamp:
             self._start_afresh()
         if vector is None:
-            return Match(self.modality, sample.stamp, None, (), self._radii, self.revision)
+            return self._match(sample, None, ())
         showing = self._tracker.follow(sample.stamp, vector)
         self._inputs.append(
             Input(sample.stamp, showing.start, vector, showing.smoothed, sample.picture)
@@ -72,9 +72,7 @@ class Learner:
         while sample.stamp - self._inputs[0].stamp > HISTORY:
             self._inputs.popleft()
         nearest = self._nearest(self._knowledge, showing.smoothed) if self._knowledge else ()
-        return Match(
-            self.modality, sample.stamp, showing.start, nearest, self._radii, self.revision
-        )
+        return self._match(sample, showing.start, nearest)
 
     def study(self, request: Request) -> Answer:
         lesson, part = request.lesson, request.lesson.parts[self.modality]
@@ -101,6 +99,20 @@ class Learner:
         pictures = {w: i.picture for w, i in zip(winners.tolist(), inputs, strict=True)}
         kept = tuple((node, jpeg) for node, jpeg in pictures.items() if jpeg and node >= 0)
         return Answer(request, self.modality, knowledge, stamps, winners, kept)
+
+    def _match(
+        self, sample: Sample, showing: int | None, nearest: tuple[tuple[int, float], ...]
+    ) -> Match:
+        return Match(
+            self.modality,
+            sample.stamp,
+            showing,
+            nearest,
+            self._radii,
+            self.revision,
+            sample.presence,
+            sample.taken_away,
+        )
 
     def _fit(self, heard: Layout) -> None:
         known = self._knowledge

@@ -10,6 +10,10 @@ from msoinn_ros.association.recognition import Reason, Recogniser, Verdict, judg
 from msoinn_ros.pipeline.associator_settings import AssociatorSettings
 from msoinn_ros.pipeline.memory import Memory
 from msoinn_ros.pipeline.samples import POSE
+from msoinn_ros.presence import Standing
+from msoinn_ros.stamps import SECOND
+
+_NEWS = 10 * SECOND  # a sign that is first recognised later than this after it came moves nothing
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,9 @@ class Recall:
     names: tuple[str, ...]  # of the joints or fields
     values: np.ndarray
     picture: bytes  # JPEG, if the target is a camera
+    shown_at: (
+        int | None
+    )  # the stamp at which the cue arrived; None if it did not, and moves nothing
 
 
 class Recaller:
@@ -35,9 +42,13 @@ class Recaller:
         }
         self.verdicts = dict.fromkeys(self._recognisers, Verdict(Reason.NOTHING_SEEN))
         self._showings: dict[str, int] = {}
+        self._heard: dict[str, int] = {}
+        self._since: dict[str, int] = {}  # each cue's stamp after which a showing may move the arm
 
     def follow(self, match: Match, memory: Memory) -> list[Recall]:
         recalls, same_showing = [], match.showing == self._showings.get(match.modality)
+        self._heard[match.modality] = match.stamp
+        self._since.setdefault(match.modality, match.stamp)
         if match.showing is not None:
             self._showings[match.modality] = match.showing
         for (cue, target), recogniser in self._recognisers.items():
@@ -51,10 +62,35 @@ class Recaller:
                 knowledge = memory.knowledge[target]
                 names, (_, values) = knowledge.layout.names, knowledge.exemplar(verdict.answer)
                 picture = memory.picture(target, verdict.answer)
+                shown_at = (
+                    recogniser.shown_at if self._is_news(match, recogniser.shown_at) else None
+                )
                 recalls.append(
-                    Recall(match.stamp, cue, target, verdict.confidence, names, values, picture)
+                    Recall(
+                        match.stamp,
+                        cue,
+                        target,
+                        verdict.confidence,
+                        names,
+                        values,
+                        picture,
+                        shown_at,
+                    )
                 )
         return recalls
+
+    def disregard_what_is_in_view(self) -> None:
+        """From now on, only what arrives may move the arm."""
+        self._since = dict(self._heard)
+
+    def is_disregarded(self, match: Match) -> bool:
+        """Tell whether what is in view cannot move the arm, for how or when it came there."""
+        is_there = match.presence is not None and match.presence.standing is not Standing.ARRIVED
+        return is_there or (match.showing or 0) <= self._since.get(match.modality, match.stamp)
+
+    def _is_news(self, match: Match, shown_at: int) -> bool:
+        is_recent = self._since[match.modality] < shown_at >= match.stamp - _NEWS
+        return is_recent and not self.is_disregarded(match)
 
     def _judge(self, match: Match, memory: Memory, target: str) -> Verdict:
         if match.revision != memory.revisions.get(match.modality, 0):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.presence import Presence
 
 POSE = "arm"  # the modality whose recall is a pose
 
@@ -52,3 +53,5 @@ class Sample:
     vector: np.ndarray | None  # None if the camera looked and saw no sign
     picture: bytes = b""  # JPEG
     doubt: str = ""  # why some of the vector is NaN, which stands for "not believed"
+    presence: Presence | None = None  # for a camera's sign
+    taken_away: tuple[int, ...] = ()  # things that this frame proves to have been

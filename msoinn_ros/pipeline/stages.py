@@ -20,7 +20,7 @@ def make_source(configuration: Configuration, modality: str) -> Source:
     if isinstance(settings, JointSettings):
         return JointListener(settings, by_arrival)
     if isinstance(settings, CameraSettings):
-        return CameraFeatures(settings, by_arrival)
+        return CameraFeatures(settings, by_arrival, configuration.associator.algorithm == "paper")
     return VectorListener(settings, by_arrival)
 
 

@@ -1,16 +1,20 @@
-"""Frames in, sightings out."""
+"""Find and describe the sign in each frame, and tell whether it has arrived."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.presence import Presence, Standing
 from msoinn_ros.vision.aligner import Aligner
+from msoinn_ros.vision.arrivals import ArrivalTracker
 from msoinn_ros.vision.descriptors import open_descriptor
 from msoinn_ros.vision.finder import Finder
 from msoinn_ros.vision.inputs import ALIGNER_FILL
 from msoinn_ros.vision.region import Box, Region
 from msoinn_ros.vision.scout import Frame, Scout
+from msoinn_ros.vision.views import Place, View
+from msoinn_ros.vision.whole_views import WholeViewTracker
 
 PICTURE_SIZE, PICTURE_FILL = 96, 0.8
 
@@ -23,6 +27,7 @@ class Sighting:
     vector: np.ndarray  # float32; of unit length unless the descriptor is "pixels"
     picture: np.ndarray  # (96, 96, 3) BGR; `SignCamera(finder="none")` can describe it anew
     box: Box
+    presence: Presence  # which thing it is, and how it came to be there
 
 
 class SignCamera:
@@ -31,16 +36,26 @@ class SignCamera:
     Args:
         finder: "network", or "none" to take the whole frame as the sign.
         descriptor: "network", "pixels" or the path of an ONNX model.
+        skip_empty: With no finder, give no sighting for a blank or dark frame.
     """
 
-    def __init__(self, finder: str = "network", descriptor: str = "network") -> None:
+    def __init__(
+        self, finder: str = "network", descriptor: str = "network", skip_empty: bool = False
+    ) -> None:
         if finder not in ("network", "none"):
             raise MsoinnError(f"finder must be network or none, not {finder!r}")
         self._describe = open_descriptor(descriptor)
         self._scout = Scout() if finder == "network" else Frame
-        self._finder = Finder() if finder == "network" else None
+        self.forget_view()
+        self._finder = Finder(self._is_familiar) if finder == "network" else None
+        self._skip_empty = skip_empty
+        self.taken_away: tuple[int, ...] = ()  # the things that the last frame proved to be so
         self._align = Aligner() if finder == "none" and descriptor == "network" else None
         self.identity = self._describe.identity
+
+    def forget_view(self) -> None:
+        """Take the next frame as the first of another recording."""
+        self._arrivals, self._whole_views = ArrivalTracker(), WholeViewTracker()
 
     def see(self, stamp_ns: int, bgr: np.ndarray) -> Sighting | None:
         """Return the sign in an (h, w, 3) uint8 frame, or None if there is none.
@@ -48,7 +63,7 @@ class SignCamera:
         In a stream of frames, a new sign is noticed within 0.2 s.
         """
         sightings = self.look(self.prepare(stamp_ns, bgr))
-        return sightings[-1] if sightings else None
+        return sightings[-1] if sightings and sightings[-1].stamp == stamp_ns else None
 
     def prepare(self, stamp_ns: int, bgr: np.ndarray) -> Frame:
         """The first half of `see`, which may run ahead of the second on another thread."""
@@ -56,15 +71,37 @@ class SignCamera:
 
     def look(self, frame: Frame) -> list[Sighting]:
         """Return the frame's sign, if any, after its sightings in frames that had seemed empty."""
+        view = View(frame.stamp, frame.bgr)
         if self._finder is None:
-            return [self._sighting(frame, self._whole(frame.bgr))]
-        return [self._sighting(*found) for found in self._finder.find(frame)]
+            return self._look_at_whole(frame, view)
+        self._arrivals.observe(view)
+        sightings = []
+        for seen_in, region in self._finder.find(frame):
+            picture, place = self._picture(seen_in, region), Place.of(region, seen_in.bgr)
+            if presence := self._arrivals.identify(seen_in.stamp, place, picture):
+                sightings.append(self._sighting(seen_in, region, picture, presence))
+        self.taken_away = self._arrivals.check_unseen()
+        return sightings
 
-    def _sighting(self, frame: Frame, region: Region) -> Sighting:
-        bgr = frame.bgr
+    def _look_at_whole(self, frame: Frame, view: View) -> list[Sighting]:
+        presence, self.taken_away = self._whole_views.follow(view)
+        if presence is None and self._skip_empty:
+            return []
+        region, presence = self._whole(frame.bgr), presence or Presence(0, Standing.PRESENT)
+        return [self._sighting(frame, region, self._picture(frame, region), presence)]
+
+    def _is_familiar(self, bgr: np.ndarray, region: Region) -> bool:
+        return self._arrivals.is_familiar(Place.of(region, bgr))
+
+    def _picture(self, frame: Frame, region: Region) -> np.ndarray:
         fill = PICTURE_FILL if self._finder or self._align else 1
-        picture = region.upright().cut(bgr, PICTURE_SIZE, fill)
-        return Sighting(frame.stamp, self._describe(bgr, region), picture, region.box(bgr))
+        return region.upright().cut(frame.bgr, PICTURE_SIZE, fill)
+
+    def _sighting(
+        self, frame: Frame, region: Region, picture: np.ndarray, presence: Presence
+    ) -> Sighting:
+        vector = self._describe(frame.bgr, region)
+        return Sighting(frame.stamp, vector, picture, region.box(frame.bgr), presence)
 
     def _whole(self, frame: np.ndarray) -> Region:
         if self._align is None:

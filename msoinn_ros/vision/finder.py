@@ -2,22 +2,22 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
 
 import numpy as np
 
 from msoinn_ros.vision.aligner import Aligner, Alignment
 from msoinn_ros.vision.proposer import Proposal, Proposer
 from msoinn_ros.vision.region import Region
-from msoinn_ros.vision.scenery import Scenery
 from msoinn_ros.vision.scout import Frame
 
-NOTABLE = 0.2  # the score from which a place is watched as possible scenery
 MAX_CHECKS = 3  # proposals given to the aligner in one search
 MIN_EVIDENCE = 2.5  # log-odds, from both networks
 PLAIN_DOUBT = 4.0  # a board or cut-out needs this much more, as many things resemble one
 BENEFIT = 2.0  # and the followed sign this much less
 PLAIN_WEIGHT = 0.4  # the prominence of a board or cut-out, beside a road sign of its size
 LOYALTY = 1.3  # how many times more prominent another sign must be to take over
+FAMILIAR_WEIGHT = 0.05  # the prominence of what has long been there, beside a newcomer
 NEAR_TIE = 1.1  # a proposal that could win by less than this is not worth checking
 MEMORY_NS = 500_000_000
 MAX_UNSEARCHED = 32  # frames kept; all those between two searches, up to 170 Hz
@@ -49,10 +49,11 @@ class Finder:
     """Searches the frames that come with proposals, and follows its sign through the others.
 
     It follows a new sign backwards too, so that a showing begins with its very first frame.
+    `is_familiar` tells whether a region of a frame holds something that newcomers take over from.
     """
 
-    def __init__(self) -> None:
-        self._proposer, self._align, self._scenery = Proposer(), Aligner(), Scenery()
+    def __init__(self, is_familiar: Callable[[np.ndarray, Region], bool]) -> None:
+        self._proposer, self._align, self._is_familiar = Proposer(), Aligner(), is_familiar
         self._followed: Region | None = None
         self._followed_ns = 0
         self._unsearched: deque[Frame] = deque(maxlen=MAX_UNSEARCHED)  # and not followed through
@@ -66,7 +67,7 @@ class Finder:
                 self._unsearched.append(frame)
                 return []
         else:
-            found = self._search(frame, frame.proposals, followed)
+            found = self._choose(frame.bgr, frame.proposals, followed)
         earlier = [before for before in self._unsearched if _is_recent(before.stamp, frame)]
         self._unsearched.clear()
         if found is None:
@@ -85,15 +86,6 @@ class Finder:
             trail.insert(0, (before, found))
         return trail
 
-    def _search(
-        self, frame: Frame, proposals: list[Proposal], followed: Region | None
-    ) -> Region | None:
-        notable = [region for score, region in proposals if score > NOTABLE]
-        self._scenery.observe(frame.stamp, frame.bgr, notable)
-        found = self._choose(frame.bgr, proposals, followed)
-        self._scenery.pass_over(found)
-        return found
-
     def _follow(self, bgr: np.ndarray, followed: Region) -> Region | None:
         found = self._align(bgr, followed)
         if _evidence(found) >= MIN_EVIDENCE and found.region.matches(followed, 0.12):
@@ -106,16 +98,21 @@ class Finder:
         """Have the aligner check the likeliest proposals, and return the most prominent sign."""
         checked: list[Region] = []
         best, best_prominence = None, 0.0
-        for score, guess in proposals:
-            hopeless = score * guess.size * _loyalty(guess, followed) < NEAR_TIE * best_prominence
-            repeated = any(guess.matches(other, 0.3) for other in checked)
-            if hopeless or repeated or self._scenery.holds(guess):
+        weights = [
+            FAMILIAR_WEIGHT if self._is_familiar(bgr, guess) else 1 for _, guess in proposals
+        ]
+        ranked = sorted(zip(weights, proposals, strict=True), key=lambda entry: -entry[0])
+        for weight, (score, guess) in ranked:
+            if len(checked) >= MAX_CHECKS + (weight < 1):  # one more, so that it is not lost
+                continue
+            most = weight * score * guess.size * _loyalty(guess, followed)
+            if most < NEAR_TIE * best_prominence or any(guess.matches(c, 0.3) for c in checked):
                 continue
             found = self._align(bgr, guess)
             prominence = _prominence(score, found, followed)
-            if prominence > best_prominence and not self._scenery.holds(found.region):
+            if prominence and (weight < 1 or self._is_familiar(bgr, found.region)):
+                prominence *= FAMILIAR_WEIGHT
+            if prominence > best_prominence:
                 best, best_prominence = found.region, prominence
             checked.append(guess)
-            if len(checked) == MAX_CHECKS:
-                break
         return None if best is None else self._align.settle(bgr, best)

@@ -184,10 +184,16 @@ def _room(rng: np.random.Generator, width: int, height: int) -> np.ndarray:
 
 
 def photograph(
-    name: str | None, rng: np.random.Generator, size: tuple[int, int] = (640, 480)
+    name: str | None,
+    rng: np.random.Generator,
+    size: tuple[int, int] = (640, 480),
+    room: int | None = None,
 ) -> np.ndarray:
-    """Return a BGR frame of `size` (width, height): a room with the sign somewhere, or without."""
-    frame = _room(rng, *size)
+    """Return a BGR frame of `size` (width, height): a room with the sign somewhere, or without.
+
+    Frames with the same number for `room` are those of one fixed camera, in changing light.
+    """
+    frame = _room(rng if room is None else np.random.default_rng(room), *size)
     if name is not None:
         side = max(round(min(size) * rng.uniform(0.2, 0.5)), 2)
         sign = cv2.resize(_master(name), (side, side), interpolation=cv2.INTER_AREA)

@@ -58,7 +58,7 @@ class Bench:
         return self
 
     def recall(self, pose, age=0.0):
-        self.commander.recall(self.stamp(age), dict(zip(NAMES, pose)))
+        self.commander.recall(self.stamp(age), dict(zip(NAMES, pose)), self.stamp(age))
 
     def run(self, seconds, mode=True, age=0.0):
         for _ in range(round(seconds / STEP)):

@@ -51,7 +51,7 @@ def test_single_keys_teach_and_move_and_the_bell_rings(ros, tmp_path):
         screen.press("f", then="forgot sign 0")
         screen.press("u", then="took back")
         screen.press("s", then="saved in")
-        screen.press("M", then="motion is on |")
+        screen.press("M", then="motion is on")
         screen.press(" ", then="motion is off: it was turned off |")
         rig.camera.show(None)
         screen.expect("camera_features: no messages")

@@ -3,9 +3,10 @@
 import csv
 import itertools
 
+import numpy as np
 import pytest
 from bag_writing import ROS2, START, header, message, showings, write_bag
-from encoded_frames import image
+from encoded_frames import HEIGHT, WIDTH, image
 from rig import open_rig
 from sensor_msgs.msg import Image
 
@@ -15,6 +16,7 @@ from msoinn_ros.stamps import SECOND
 from msoinn_ros.vision.frames import ENCODINGS
 
 POSE, TOPIC = (0.8, 0.2, -0.3), "camera/image_raw"
+EMPTY = image("bgr8", np.full((HEIGHT, 3 * WIDTH), 170, np.uint8))
 FORMS = list(itertools.product(ENCODINGS, (0, 6)))
 
 
@@ -26,9 +28,9 @@ def frames():
     """Yield (stamp, message) for a showing of the left turn in each form."""
     for number, (encoding, padding) in enumerate(FORMS):
         fields = image(encoding, padding=padding)
-        for step in range(4):
-            stamp = START + 2 * number * SECOND + step * SECOND // 5
-            yield stamp, frame(stamp, fields)
+        for step in range(7):  # the first three show the view without it
+            stamp = START + 3 * number * SECOND + step * SECOND * 2 // 5
+            yield stamp, frame(stamp, fields if step >= 3 else EMPTY)
 
 
 @pytest.fixture(scope="module")

@@ -107,7 +107,30 @@ def test_joints_taught_at_both_ends_of_the_circle_come_back_by_the_short_way(rig
 
 def test_nothing_recalled_while_motion_was_off_fires_when_it_is_turned_on(rig):
     rig.recall("stop")
+    rig.watch(0.5)  # for the commander to hear of it
+    assert "already there: take it away" in rig.operator.call("enable_motion")
+    assert_nothing_moves(rig, "stop")
+
+
+def test_a_sign_that_undo_brings_back_while_it_is_in_view_moves_nothing(rig):
+    rig.recall("stop")
+    rig.operator.call("forget")
+    rig.clear_view()
     rig.operator.call("enable_motion")
+    assert_nothing_moves(rig, "stop")
+    rig.operator.call("undo")
+    rig.wait_until_said("associator", "recognised, but it was already there")
+    assert_nothing_moves(rig, "stop")
+
+
+@pytest.mark.parametrize("node", ["camera_features", "camera_learner"])
+def test_a_restarted_node_does_not_take_a_sign_in_view_for_a_new_one(rig, node):
+    rig.recall("stop")
+    rig.operator.call("enable_motion")
+    rig.processes[node].send_signal(signal.SIGINT)
+    rig.processes[node].wait()
+    rig.start(node)
+    rig.wait_until_ready()
     assert_nothing_moves(rig, "stop")
 
 
@@ -138,6 +161,8 @@ def test_a_stale_frame_moves_nothing(rig):
 
     rig.operator.call("enable_motion")
     rig.camera.garble = delay
+    wait_for(lambda: rig.judgements[-1].stamp < rig.now() - 2.9 * SECOND, "a stale frame")
+    rig.watch(-2.5)
     rig.camera.show(picture("stop"))
     rig.wait_until_said("arm_commander", "its frame is stamped")
     assert rig.arm.accepted == []

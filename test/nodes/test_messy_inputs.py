@@ -138,7 +138,7 @@ def test_malformed_messages_on_every_internal_topic_are_dropped_and_named(rig):
         if topic.startswith(f"/{rig.namespace}/msoinn/") and kinds == ["std_msgs/msg/String"]
         if not topic.endswith(("announcements", "judgements"))
     ]
-    assert len(topics) == 9
+    assert len(topics) == 10
     publishers = [rig.operator.create_publisher(String, topic, LASTING) for topic in topics]
     wait_for(lambda: all(p.get_subscription_count() for p in publishers), "the subscribers")
     for text in (*nonsense, "", "{}", "[1]", "hello"):

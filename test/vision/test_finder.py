@@ -25,7 +25,7 @@ def paste(frame, name, centre, side):
 
 class Watcher:
     def __init__(self):
-        self.scout, self.finder = Scout(), Finder()
+        self.scout, self.finder = Scout(), Finder(lambda *_: False)
 
     def trail(self, stamp, bgr):
         return self.finder.find(self.scout(stamp, bgr))
@@ -108,48 +108,8 @@ def test_a_gap_or_a_jump_back_ends_its_loyalty(stamp):
     assert watcher.find(stamp, two_signs(105, 125)).centre[0] > 320
 
 
-def watch(watcher, start, seconds, frame):
-    """Return the x of what is found in the last of these frames, which start at `start` s."""
-    for index in range(round(seconds * 15)):
-        found = watcher.find(round(start * 1e9) + index * FRAME_NS, frame)
-    return None if found is None else round(found.centre[0], -1)
-
-
 def poster(name="speed_30", x=120):
     return paste(room(), name, (x, 120), 70)
-
-
-@pytest.fixture
-def watcher_beside_poster():
-    watcher = Watcher()
-    assert watch(watcher, 0, 1, poster()) == 120
-    assert watch(watcher, 1, 1, paste(poster(), "stop", (400, 300), 160)) == 400
-    return watcher
-
-
-def test_what_stayed_put_beside_a_shown_sign_is_scenery(watcher_beside_poster):
-    assert watch(watcher_beside_poster, 2, 1, poster()) is None
-
-
-def test_scenery_is_remembered_while_someone_stands_before_it(watcher_beside_poster):
-    assert watch(watcher_beside_poster, 2, 1, room()) is None
-    assert watch(watcher_beside_poster, 15, 1, poster()) is None
-
-
-@pytest.mark.parametrize(
-    ("start", "name", "x"),
-    [(2, "speed_80", 120), (2, "speed_30", 140), (40, "speed_30", 120), (0, "speed_30", 120)],
-    ids=["another sign in its place", "moved", "after a long absence", "after a jump back"],
-)
-def test_scenery_counts_again(watcher_beside_poster, start, name, x):
-    assert watch(watcher_beside_poster, start, 0.3, poster(name, x)) == x
-
-
-def test_a_sign_held_too_far_away_beside_a_poster_is_not_scenery():
-    watcher, sign = Watcher(), ("stop", (400, 300), 50)
-    assert watch(watcher, 0, 1, poster()) == 120
-    assert watch(watcher, 1, 1, paste(poster(), *sign)) == 120
-    assert watch(watcher, 2, 1, paste(room(), *sign)) == 400
 
 
 def test_a_lowered_sign_is_lost_at_once():

@@ -27,12 +27,15 @@ class Stage:
     def show(self, name, seconds, seed, angle=0.0, gap=2.0):
         """Move the sign every 2 s. Return each recall's delay in seconds and its angle."""
         rng = np.random.default_rng([seed, SIGNS.index(name)])
-        start, recalls = self.now + round((gap + 1 / RATE) * SECOND), []
+        recalls, empty = [], round(gap * RATE)
         header = SimpleNamespace(stamp=SimpleNamespace(sec=0, nanosec=0))
-        for index in range(seconds * RATE):
-            if index % (2 * RATE) == 0:
-                message = image("bgr8", rows_in("bgr8", photograph(name, rng)), header=header)
-            self.now = start + index * SECOND // RATE
+        for index in range(-empty, seconds * RATE):
+            if index == -empty or index % (2 * RATE) == 0:
+                view = (
+                    photograph(name, rng) if index >= 0 else np.full((480, 640, 3), 170, np.uint8)
+                )
+                message = image("bgr8", rows_in("bgr8", view), header=header)
+            self.now += SECOND // RATE
             self.pipeline.feed("arm", Sample(self.now, ARM, np.array([angle])))
             for sample in self.camera.read(message, self.now):
                 found = self.pipeline.feed("camera", sample)

@@ -28,12 +28,8 @@ class Teacher:
         self.caption = "Teach: pose the arm, and show it a sign"  # for the animation
 
     def teach(self, lessons: Sequence[tuple[str, View]], bag: Path | None) -> None:
-        """Teach mode begins once the first sign is up, so that the empty room is not a lesson."""
         print("Teaching: the arm holds a pose while the camera sees a sign.", flush=True)
-        sign, view = lessons[0]
-        self._rig.pose(POSES[sign])
         with recording(self._rig, bag):
-            self._rig.show(sign, view)
             self._operator.call("teach")
             for lesson in lessons:
                 self._teach(*lesson)

@@ -1,0 +1,167 @@
+"""Decide of each sign that is found whether it has just arrived, or was there all along."""
+
+from collections import deque
+from itertools import takewhile
+
+import numpy as np
+
+from msoinn_ros.presence import Presence, Standing
+from msoinn_ros.stamps import SECOND
+from msoinn_ros.vision.things import GONE, LONGEST_STEP, STILL_THERE, TAKEN_AWAY, Thing, look_of
+from msoinn_ros.vision.views import HEIGHT, WIDTH, Place, View, share
+
+_HISTORY, _MOST_VIEWS = 3 * SECOND, 200
+_MOST_THINGS, _MOST_KEY_VIEWS = 12, 8
+_REPLACES = SECOND // 2  # in another's place, after which that one is gone
+_NEWS = SECOND * 6 // 5  # a thing that came this recently counts even if another was the sign
+_LYING = 8 * SECOND  # after which a thing gives way to any newcomer
+_CHECK_PERIOD = SECOND // 5  # for things that have long been out of sight
+_IN_KEY_VIEW = 0.9  # a correlation
+
+
+class ArrivalTracker:
+    """Remembers the things in one camera's view, and what the view has looked like.
+
+    For each frame call `observe`, then `identify` for each sighting in order of time, and last
+    `check_unseen`.
+    """
+
+    def __init__(self) -> None:
+        self._views: deque[View] = deque(maxlen=_MOST_VIEWS)
+        self._key_views: deque[View] = deque(maxlen=_MOST_KEY_VIEWS)  # of the room, long ago too
+        self._things: deque[Thing] = deque(maxlen=_MOST_THINGS)  # the last sighted comes last
+        self._step = self._checked_at = self._keyed_at = 0
+
+    def observe(self, view: View) -> None:
+        if self._views and view.stamp <= self._views[-1].stamp:
+            self._views.clear()  # the clock has stepped back, or a recording starts again
+            for thing in self._things:
+                thing.regard_as(Standing.PRESENT)
+        self._step = min(view.stamp - self._views[-1].stamp, LONGEST_STEP) if self._views else 0
+        self._views.append(view)
+        while len(self._views) > 2 and view.stamp - self._views[1].stamp > _HISTORY:
+            self._views.popleft()
+
+    def is_familiar(self, place: Place) -> bool:
+        """Tell whether a place holds something that any newcomer should take over from."""
+        view = self._views[-1]
+        return any(
+            thing.presence.standing is Standing.PRESENT
+            or abs(view.stamp - thing.presence.thing) > _LYING
+            for thing in self._things
+            if thing.place.offset(place) < 0.3 and thing.is_in(view)
+        )
+
+    def identify(self, stamp: int, place: Place, picture: np.ndarray) -> Presence | None:
+        """Return what a sighting is of, or None for a part of something that is partly hidden.
+
+        `picture` is its upright (96, 96, 3) BGR picture.
+        """
+        view = next((v for v in reversed(self._views) if v.stamp <= stamp), self._views[0])
+        if any(thing.is_partly_hidden(view, place) for thing in self._things):
+            return None
+        look = look_of(picture)
+        candidates = sorted(self._things, key=lambda t: (t.place.offset(place) >= 0.2, t.unseen))
+        if thing := next((t for t in candidates if t.is_it(view, place, look)), None):
+            self._things.remove(thing)
+            thing.sight(view, place, look)
+        else:
+            thing = Thing(view, place, look, *self._judge_newcomer(view, place))
+        self._things.append(thing)
+        return thing.presence
+
+    def check_unseen(self) -> tuple[int, ...]:
+        """Forget what has gone. Return the things that have just proved to be taken away."""
+        view, taken = self._views[-1], []
+        is_due = not 0 <= view.stamp - self._checked_at < _CHECK_PERIOD
+        since_check = min(abs(view.stamp - self._checked_at), LONGEST_STEP)
+        if is_due:
+            self._checked_at = view.stamp
+        for thing in [thing for thing in self._things if thing.view is not view]:
+            thing.unseen += self._step
+            is_recent = thing.unseen <= 2 * GONE
+            if not (is_recent or is_due):
+                continue
+            before, step = thing.absent, self._step if is_recent else since_check
+            thing.absent = before + step if thing.is_absent_from(view) else 0
+            if (
+                before < TAKEN_AWAY <= thing.absent
+                and thing.has_background_stayed(view) is not False
+            ):
+                taken.append(thing.presence.thing)
+            if thing.absent >= GONE or self._is_replaced(thing, view):
+                self._forget(thing)
+        self._keep_key_view(view)
+        return tuple(taken)
+
+    def _judge_newcomer(self, view: View, place: Place) -> tuple[Standing, list[View]]:
+        """Find the last view without it, and see what else changed when it came."""
+        patch = view.patch(place)
+        earlier = [v for v in reversed(self._views) if v.stamp < view.stamp]
+        with_it = [
+            view,
+            *takewhile(lambda v: v.likeness(patch, place, 0.25) > STILL_THERE, earlier),
+        ]
+        first, without = with_it[-1], earlier[len(with_it) - 1 :]
+        if not without or without[0].is_dark:
+            return Standing.PRESENT, []
+        behind = [without[0], without[-1], *self._key_views]
+        behind = [v for v in behind if v.likeness(patch, place, 0.25) <= STILL_THERE]
+        was_passed_over = view.stamp - first.stamp > _NEWS and any(
+            thing.view.stamp > first.stamp + _NEWS for thing in self._things
+        )
+        if was_passed_over or any(
+            key not in with_it and key.likeness(patch, place, 0.15) > _IN_KEY_VIEW
+            for key in self._key_views
+        ):
+            return Standing.PRESENT, behind
+        before = next((v for v in without if first.stamp - v.stamp >= SECOND // 5), without[-1])
+        return _standing(before, without[0], first, place), behind
+
+    def _is_replaced(self, thing: Thing, view: View) -> bool:
+        latest = self._things[-1]
+        return (
+            thing.presence.standing in (Standing.ARRIVED, Standing.WITH_VIEW)
+            and latest.view is view
+            and view.stamp - max(latest.presence.thing, thing.view.stamp) >= _REPLACES
+            and thing.place.offset(latest.place) < 0.5
+        )
+
+    def _forget(self, thing: Thing) -> None:
+        """Drop a thing, and the views that would make it seem part of the room if it came again."""
+        self._things.remove(thing)
+        kept = [view for view in self._key_views if view in thing.behind]
+        self._key_views = deque(kept, maxlen=_MOST_KEY_VIEWS)
+
+    def _keep_key_view(self, view: View) -> None:
+        """Once a second, keep a view that is steady and new, unless something is being shown."""
+        if 0 <= view.stamp - self._keyed_at < SECOND and self._key_views:
+            return
+        self._keyed_at = view.stamp
+        if any(thing.has_arrived and thing.unseen < GONE for thing in self._things):
+            return
+        earlier = next(v for v in self._views if view.stamp - v.stamp <= SECOND)
+        if view.agrees(earlier).mean() > 0.95 and not any(
+            view.agrees(key).mean() > 0.95 for key in self._key_views
+        ):
+            self._key_views.append(view)
+
+
+def _standing(before: View, last_without: View, after: View, place: Place) -> Standing:
+    """Tell from the rest of the picture whether the thing came, or the camera turned to it."""
+    rest, unchanged = ~place.cells(1.3), after.agrees(before)
+    is_steady = after.is_steady_since(before, rest)
+    if is_steady is None:  # before a bare wall, only what does not slide in has surely come
+        x, y, width, height = place
+        is_inside = min(x, WIDTH - x) > 0.55 * width and min(y, HEIGHT - y) > 0.55 * height
+        is_sudden = last_without.agrees(before).all() and share(unchanged, rest) >= 0.9
+        is_steady = bool(is_inside and is_sudden)
+    if is_steady:
+        return Standing.ARRIVED
+    shift, textured = after.shift_from(before), rest & after.textured
+    is_bumped = (
+        max(map(abs, shift)) > 2
+        and textured.mean() >= 0.05
+        and share(after.agrees(before, shift), textured) >= 0.6 > share(unchanged, textured)
+    )
+    return Standing.PRESENT if is_bumped else Standing.WITH_VIEW

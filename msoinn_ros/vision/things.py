@@ -1,0 +1,131 @@
+"""One thing in a camera's view: whether this is it again, and whether it has gone."""
+
+from collections import deque
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from msoinn_ros.presence import Presence, Standing
+from msoinn_ros.stamps import JITTER, SECOND
+from msoinn_ros.vision.views import Place, View, share
+
+GONE = SECOND - JITTER  # frames must see a thing's place without it for this long
+TAKEN_AWAY = SECOND * 3 // 10  # and for this long, to show that it was no part of the room
+LONGEST_STEP = SECOND // 2  # the most that the time between two frames counts for
+STILL_THERE = 0.75  # the correlation at which a place shows a thing, though it was not found
+
+_LOOK_SIZE = 16  # pixels
+_ALIKE, _SAME = 0.4, 0.85  # correlations: from one frame to the next, and after an interruption
+_UNMOVED = 0.95
+_TRAIL = SECOND * 7 // 10
+
+
+def look_of(picture: np.ndarray) -> np.ndarray:
+    """Return the middle of a sign's upright (96, 96, 3) picture as a small grey one."""
+    grey = cv2.cvtColor(picture[8:-8, 8:-8], cv2.COLOR_BGR2GRAY)
+    return cv2.resize(grey, (_LOOK_SIZE,) * 2, interpolation=cv2.INTER_AREA).astype(np.float32)
+
+
+class Thing:
+    """`behind` are views from before it came, in which its place shows what it hides.
+
+    `unseen` and `absent` are the nanoseconds of frames since its last sighting, and of those in
+    a row that showed its place empty. Time in which no frame came counts for neither.
+    """
+
+    def __init__(
+        self, view: View, place: Place, look: np.ndarray, standing: Standing, behind: Sequence[View]
+    ) -> None:
+        self.presence, self.behind = Presence(view.stamp, standing), behind
+        self._first_view, self._first_place = view, place
+        self._trail: deque[tuple[int, Place]] = deque()
+        self._home = view, place  # where it last settled, and how it looked there
+        self.sight(view, place, look)
+
+    @property
+    def has_arrived(self) -> bool:
+        return self.presence.standing is Standing.ARRIVED
+
+    def regard_as(self, standing: Standing) -> None:
+        self.presence = Presence(self.presence.thing, standing)
+
+    def sight(self, view: View, place: Place, look: np.ndarray) -> None:
+        self.view, self.place, self._look = view, place, look
+        self.unseen = self.absent = 0
+        has_moved = self._home[1].offset(place) > 0.1 or not self.is_in(view)
+        if has_moved and not (self._home[1].holds(place) and self._is_unmoved(view, place)):
+            self._home = view, place
+        self._trail.append((view.stamp, place))
+        while not 0 <= view.stamp - self._trail[0][0] <= _TRAIL:
+            self._trail.popleft()
+        if not self.has_arrived and self._has_moved_against_its_background():
+            self.regard_as(Standing.HELD)
+
+    def is_partly_hidden(self, view: View, place: Place) -> bool:
+        """Tell whether a sighting is of what shows of this thing behind something else."""
+        home_view, home = self._home
+        if not home.holds(place) or self._likeness_to_home(view) > _SAME:
+            return False
+        return share(~view.agrees(home_view), _around(home)) > 0.1 and self._is_unmoved(view, place)
+
+    def is_it(self, view: View, place: Place, look: np.ndarray) -> bool:
+        """Tell whether a sighting is of this thing."""
+        offset, likeness = self.place.offset(place), _correlation(self._look, look)
+        if offset < 0.25 and (likeness > _SAME or self._likeness_to_home(view) > _SAME):
+            return True
+        if self.unseen >= GONE:
+            return False
+        if offset < 0.5:
+            return likeness > _ALIKE
+        has_leapt = likeness > (_ALIKE + _SAME) / 2 and not self.is_in(view)
+        return has_leapt and self.view.likeness(view.patch(place), place, 0.25) <= STILL_THERE
+
+    def is_in(self, view: View) -> bool:
+        return self._likeness_to_home(view) > STILL_THERE
+
+    def is_absent_from(self, view: View) -> bool:
+        """Tell whether a view shows its place empty, and not just hidden."""
+        if self.is_in(view) or view.is_dark:
+            return False
+        if self.place.way_to(self._trail[0][1]) > 0.5:  # it was last seen being carried off
+            return True
+        home_view, home = self._home
+        if any(share(view.agrees(before), home.cells(1)) >= 0.85 for before in self.behind):
+            return True
+        # Whatever passes in front covers more than the thing.
+        around = _around(home)
+        return share(view.agrees(home_view), around) >= 0.9 if around.any() else view.is_blank
+
+    def has_background_stayed(self, view: View) -> bool | None:
+        """Tell whether the camera points as it did at the first sighting; None if nothing shows."""
+        outside = ~self.place.cells(1.3) & ~self._first_place.cells(1.3)
+        return view.is_steady_since(self._first_view, outside)
+
+    def _has_moved_against_its_background(self) -> bool:
+        first = self._first_place
+        return (
+            first.way_to(self.place) >= max(0.25, 6 / max(first.width, first.height))
+            and self.view.likeness(self._first_view.patch(first), first, 0) < STILL_THERE
+            and self.has_background_stayed(self.view) is True
+        )
+
+    def _is_unmoved(self, view: View, part: Place) -> bool:
+        """Tell whether one half or another of a part of it is just as it was."""
+        x, y, width, height = part
+        halves = [Place(x + side * width / 4, y, width / 2, height) for side in (-1, 1)]
+        halves += [Place(x, y + side * height / 4, width, height / 2) for side in (-1, 1)]
+        return any(_correlation(view.patch(h), self._home[0].patch(h)) > _UNMOVED for h in halves)
+
+    def _likeness_to_home(self, view: View) -> float:
+        home_view, home = self._home
+        return view.likeness(home_view.patch(home), home, 0.25)
+
+
+def _correlation(first: np.ndarray, second: np.ndarray) -> float:
+    first, second = first - first.mean(), second - second.mean()
+    return float((first * second).sum() / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-3))
+
+
+def _around(place: Place) -> np.ndarray:
+    return place.cells(1.6, border=8) & ~place.cells(1.15)

@@ -1,0 +1,157 @@
+"""A frame in miniature, for asking what has changed and what has not."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from msoinn_ros.vision.region import Region
+
+WIDTH, HEIGHT, _CELL = 160, 120, 8
+_GRID = (WIDTH // _CELL, HEIGHT // _CELL)
+_LOG = np.log(np.arange(256, dtype=np.float32) + 16)
+_DARK = float(_LOG[20])
+_MOST_RELIGHTING = 0.5  # in the logarithm of brightness
+_LEAST_LANDMARKS = 3
+_NOISE, _TEXTURE = 0.06, 0.05  # likewise: a difference that means nothing, and a cell's spread
+
+
+class Place(NamedTuple):
+    """An upright box in a view, by its centre and size in the view's pixels."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @classmethod
+    def of(cls, region: Region, frame: np.ndarray) -> "Place":
+        zoom = np.array([WIDTH / frame.shape[1], HEIGHT / frame.shape[0]])
+        centre, size = (region.centre + 0.5) * zoom, 2 * np.hypot(*region.axes.T) * zoom
+        return cls(*centre.tolist(), *size.tolist())
+
+    def offset(self, other: "Place") -> float:
+        """Return the largest difference in position or size, as a share of the larger size."""
+        size = max(self.width, self.height, other.width, other.height)
+        return max(abs(mine - theirs) for mine, theirs in zip(self, other, strict=True)) / size
+
+    def way_to(self, other: "Place") -> float:
+        """Return the distance between the centres, as a share of the larger size."""
+        size = max(self.width, self.height, other.width, other.height)
+        return max(abs(other.x - self.x), abs(other.y - self.y)) / size
+
+    def holds(self, other: "Place") -> bool:
+        """Tell whether another box lies within this one, give or take a tenth of its size."""
+        return (
+            abs(other.x - self.x) + other.width / 2 <= 0.6 * self.width
+            and abs(other.y - self.y) + other.height / 2 <= 0.6 * self.height
+        )
+
+    def window(self, zoom: float = 1.0, border: float = 0.0) -> tuple[slice, slice]:
+        """Return the rows and the columns of the box, enlarged about its centre."""
+        rows = _span(self.y, zoom * self.height / 2 + border, HEIGHT)
+        return rows, _span(self.x, zoom * self.width / 2 + border, WIDTH)
+
+    def cells(self, zoom: float, border: float = 0.0) -> np.ndarray:
+        """Return a mask of the cells that the enlarged box touches."""
+        mask = np.zeros(_GRID[::-1], bool)
+        rows, columns = (
+            slice(span.start // _CELL, -(-span.stop // _CELL)) for span in self.window(zoom, border)
+        )
+        mask[rows, columns] = True
+        return mask
+
+
+class View:
+    """The logarithm of a frame's brightness at 160x120, in a grid of 20x15 cells."""
+
+    def __init__(self, stamp: int, bgr: np.ndarray) -> None:
+        self.stamp = stamp
+        # Area averaging is quick only for whole ratios.
+        doubled = cv2.cvtColor(cv2.resize(bgr, (2 * WIDTH, 2 * HEIGHT)), cv2.COLOR_BGR2GRAY)
+        small = cv2.resize(doubled, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+        self.image: np.ndarray = cv2.LUT(cv2.blur(small, (2, 2)), _LOG)
+
+    @cached_property
+    def spread(self) -> np.ndarray:
+        """Each cell's standard deviation."""
+        return np.sqrt(np.maximum(_by_cell(self.image**2) - _by_cell(self.image) ** 2, 0))
+
+    @property
+    def textured(self) -> np.ndarray:
+        return self.spread > _TEXTURE
+
+    @cached_property
+    def landmarks(self) -> np.ndarray:
+        """A mask of the cells that any motion of the camera would change, unlike a level edge."""
+        across, down = (_by_cell(np.abs(cv2.Sobel(self.image, -1, x, 1 - x))) for x in (1, 0))
+        return self.textured & (np.minimum(across, down) > _TEXTURE)
+
+    @property
+    def is_dark(self) -> bool:
+        """Whether it shows nothing for want of light, as through a covered lens."""
+        return float(self.image.mean()) < _DARK and not self.textured.any()
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.textured.any() and not self.is_dark
+
+    def patch(self, place: Place) -> np.ndarray:
+        return self.image[place.window()]
+
+    def likeness(self, patch: np.ndarray, place: Place, slack: float) -> float:
+        """Return a patch's best correlation, from -1 to 1, within `slack` sizes of a place."""
+        border = max(slack * max(place.width, place.height), 2.5)
+        window = self.image[place.window(border=border)]
+        if window.shape[0] < patch.shape[0] or window.shape[1] < patch.shape[1]:
+            return 0.0
+        if min(window.std(), patch.std()) < _NOISE / 4:  # a flat picture correlates with anything
+            return 0.0
+        return float(cv2.matchTemplate(window - window.mean(), patch, cv2.TM_CCOEFF_NORMED).max())
+
+    def agrees(self, other: "View", shift: tuple[float, float] = (0, 0)) -> np.ndarray:
+        """Return a mask of the cells that show the same in `other`, moved by `shift` pixels."""
+        image = other.image
+        if any(shift):
+            move = np.array([[1, 0, shift[0]], [0, 1, shift[1]]], float)
+            image = cv2.warpAffine(image, move, (WIDTH, HEIGHT), borderValue=-9)
+        return self._differences(image) < _NOISE + 0.6 * self.spread
+
+    def is_steady_since(self, other: "View", outside: np.ndarray) -> bool | None:
+        """Tell by the cells `outside` whether the camera has stayed put; None if they cannot."""
+        if np.count_nonzero(other.landmarks & outside) >= _LEAST_LANDMARKS:
+            return share(self._is_same_as(other), other.landmarks & outside) >= 0.6
+        changed = ~self._is_same_as(other) & other.textured & outside
+        return False if np.count_nonzero(changed) >= _LEAST_LANDMARKS else None
+
+    def shift_from(self, other: "View") -> tuple[float, float]:
+        """Return by how many pixels the picture as a whole has moved since `other`."""
+        taper = cv2.createHanningWindow((WIDTH, HEIGHT), cv2.CV_32F)
+        images = (view.image - view.image.mean() for view in (other, self))
+        (x, y), _ = cv2.phaseCorrelate(next(images), next(images), taper)
+        return x, y
+
+    def _is_same_as(self, other: "View") -> np.ndarray:
+        """Like `agrees`, but with no allowance for a shift of a pixel or two."""
+        return self._differences(other.image) < _NOISE / 3 + 0.3 * other.spread
+
+    def _differences(self, image: np.ndarray) -> np.ndarray:
+        difference = self.image - image
+        relighting = np.clip(np.median(_by_cell(difference)), -_MOST_RELIGHTING, _MOST_RELIGHTING)
+        return _by_cell(np.abs(difference - relighting))
+
+
+def share(mask: np.ndarray, among: np.ndarray) -> float:
+    """Return the share of the cells `among` that are in `mask`; 0 if there are none."""
+    return np.count_nonzero(mask & among) / max(np.count_nonzero(among), 1)
+
+
+def _span(centre: float, reach: float, limit: int) -> slice:
+    """Return at least two pixels, within the view."""
+    start = min(max(round(centre - reach), 0), limit - 2)
+    return slice(start, min(max(round(centre + reach), start + 2), limit))
+
+
+def _by_cell(image: np.ndarray) -> np.ndarray:
+    return cv2.resize(image, _GRID, interpolation=cv2.INTER_AREA)

@@ -1,0 +1,76 @@
+"""Arrivals for a camera that takes the whole frame as the sign."""
+
+from dataclasses import dataclass
+
+from msoinn_ros.presence import Presence, Standing
+from msoinn_ros.stamps import SECOND
+from msoinn_ros.vision.things import GONE, LONGEST_STEP, TAKEN_AWAY
+from msoinn_ros.vision.views import View
+
+_SAME_VIEW, _UNCHANGED = 0.85, 0.98  # of the cells
+_SETTLED = 20 * SECOND  # after which a view that stays is the room as it now is
+_MOST_ROOMS = 8
+
+
+@dataclass
+class _Room:
+    """A view that is there between showings."""
+
+    view: View
+    thing: int
+
+
+class WholeViewTracker:
+    """Tells signs from the view between them: the first one, one that stays, or a blank one.
+
+    If such a view gives way to a blank one, it was a sign after all, and has been taken away.
+    """
+
+    def __init__(self) -> None:
+        self._rooms: list[_Room] = []  # each came after the one before
+        self._shown: Presence | None = None
+        self._candidate: View | None = None  # what is shown has looked like this since its stamp
+        self._last: int | None = None
+        self._absent = self._blank = 0
+
+    def follow(self, view: View) -> tuple[Presence | None, tuple[int, ...]]:
+        """Return what the view is, if it is anything, and the things just proved taken away."""
+        if view.is_dark:
+            return None, ()
+        if self._last is None and not view.is_blank:
+            self._rooms.append(_Room(view, view.stamp))
+        step, self._last = view.stamp - (self._last or view.stamp), view.stamp
+        if step < 0 and self._shown:
+            self._shown = Presence(self._shown.thing, Standing.PRESENT)
+        step = min(max(step, 0), LONGEST_STEP)
+
+        room = None if view.is_blank else self._recognise(view)
+        self._blank = self._blank + step if view.is_blank else 0
+        if room is None and not view.is_blank:
+            self._absent = 0
+            return self._show(view), ()
+        self._absent, self._candidate = self._absent + step, None
+        if self._absent >= GONE:
+            self._shown = None
+        if self._blank >= TAKEN_AWAY:
+            taken, self._rooms = tuple(room.thing for room in self._rooms), []
+            return None, taken
+        return Presence(room.thing, Standing.PRESENT) if room else None, ()
+
+    def _recognise(self, view: View) -> _Room | None:
+        for index, room in enumerate(self._rooms):
+            agreement = view.agrees(room.view).mean()
+            if agreement >= _UNCHANGED and abs(view.stamp - room.view.stamp) >= _SETTLED:
+                room.view = view  # daylight changes slowly
+            if agreement >= _SAME_VIEW:
+                del self._rooms[index + 1 :]
+                return room
+        return None
+
+    def _show(self, view: View) -> Presence:
+        shown = self._shown = self._shown or Presence(view.stamp, Standing.ARRIVED)
+        if self._candidate is None or view.agrees(self._candidate).mean() < _SAME_VIEW:
+            self._candidate = view
+        elif view.stamp - self._candidate.stamp >= _SETTLED:
+            self._rooms = [*self._rooms[1 - _MOST_ROOMS :], _Room(view, shown.thing)]
+        return shown

@@ -1,0 +1,241 @@
+"""Only a sign that arrives teaches and moves the arm, and it does so once."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from film_set import WIDTH, Robot, Scene
+
+from msoinn_ros.stamps import SECOND
+
+POSES = {"stop": 0.5, "turn_left": -0.5, "give_way": 0.9}
+ROOM, WALL = Scene(), Scene(room=None)
+NO_FINDER = "camera_features.finder=none"
+
+
+@pytest.fixture(scope="module")
+def memory():
+    return Robot().teach(ROOM, **POSES).pipeline.memory
+
+
+@pytest.fixture
+def robot(memory):
+    return Robot(memory=memory)
+
+
+@pytest.fixture
+def pupil():
+    pupil = Robot()
+    pupil.pipeline.set_teaching(True)
+    return pupil
+
+
+def passer_by(robot, scene, rng):
+    width = rng.uniform(60, 400)
+    robot.watch(
+        rng.uniform(1, 4), lambda t: replace(scene, figure=(t * (WIDTH + width) - width, width))
+    )
+
+
+def bystander(robot, scene, rng):
+    robot.watch(
+        rng.uniform(0.3, 4), replace(scene, figure=(rng.uniform(0, 220), rng.uniform(100, 200)))
+    )
+
+
+def shadow(robot, scene, rng):
+    robot.watch(2, lambda t: replace(scene, shadow=t * WIDTH))
+
+
+def lights_out(robot, scene, rng):
+    robot.watch(rng.uniform(0.3, 3), replace(scene, light=rng.choice([0.02, 0.4])))
+
+
+def bump(robot, scene, rng):
+    robot.watch(rng.uniform(0.2, 2), replace(scene, pan=rng.choice([2, -5, 15, -25])))
+
+
+def stall(robot, scene, rng):
+    robot.watch(rng.uniform(0.5, 6), None)
+
+
+def late_frames(robot, scene, rng):
+    robot.watch(rng.choice([0.1, 0.5]), scene, late=rng.choice([0.7, -0.7, 5]))
+    robot.watch(3, scene)  # or the stamps would be refused for jumping about
+
+
+def clock_step(robot, scene, rng):
+    robot.now += int(rng.choice([-20, 20])) * SECOND
+
+
+def camera_restart(robot, scene, rng):
+    robot.restart_camera()
+
+
+def associator_restart(robot, scene, rng):
+    robot.restart_associator()
+
+
+def edit(robot, scene, rng):
+    associator = robot.pipeline.associator
+    if associator.verdict("camera").cue is not None:
+        robot.pipeline.apply(associator.forget())
+        robot.watch(1.5, scene)
+        robot.pipeline.apply(associator.undo())
+
+
+DISTURBANCES = [
+    *(passer_by, bystander, shadow, lights_out, bump, stall, late_frames, clock_step),
+    *(camera_restart, associator_restart, edit),
+]
+
+
+def disturb(robot, scene, rng, count):
+    done = []
+    for disturbance in rng.choice(DISTURBANCES, count):
+        done.append(disturbance.__name__)
+        disturbance(robot, scene, rng)
+        robot.watch(rng.uniform(0.7, 1.5), scene)
+    return done
+
+
+def random_place(rng):
+    return int(rng.integers(70, 250)), int(rng.integers(60, 180)), int(rng.integers(50, 100))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_a_sign_that_lies_in_view_moves_the_arm_only_when_it_arrives(robot, seed):
+    rng = np.random.default_rng(seed)
+    room, name = Scene(room=None if seed % 4 == 3 else seed), rng.choice(list(POSES))
+    lying, arrives = room.showing(name, *random_place(rng)), seed % 2
+    robot.watch(arrives, room).watch(1.5, lying)
+    done = disturb(robot, lying, rng, 4)
+    assert robot.moves == [POSES[name]] * arrives, done
+
+    robot.watch(1.5, room).watch(1, room.showing(name, *random_place(rng)))
+    assert robot.moves[arrives:] == [POSES[name]], done
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_what_belongs_to_the_room_is_never_taught(pupil, seed):
+    rng = np.random.default_rng(100 + seed)
+    room = Scene(room=seed).showing("speed_30", *random_place(rng))
+    pupil.watch(2, room)
+    assert "already there" in pupil.status
+    done = []
+    for _ in range(4):
+        done += disturb(pupil, room, rng, 1)
+        pupil.pipeline.set_teaching(True)
+        pupil.watch(1.2, room, angle=rng.uniform(-1, 1))
+    assert pupil.lessons == [], done
+
+
+def test_a_sign_that_was_there_is_reported_once_and_the_status_says_what_to_do(robot):
+    robot.watch(5, ROOM.showing("stop"))
+    assert (robot.reports, robot.moves) == ([0.5], [])
+    assert (
+        robot.status
+        == "sign 0 recognised, but it was already there: take it away, and show it again"
+    )
+
+
+@pytest.mark.parametrize("room", [ROOM, WALL])
+def test_a_sign_that_was_there_is_taught_when_it_is_taken_away(pupil, room):
+    assert pupil.watch(2, room.showing("stop"), 0.3).lessons == []
+    pupil.watch(1.2, room, 0.8).pipeline.set_teaching(False)
+    assert pupil.watch(1, room.showing("stop")).moves == [0.3]
+
+
+def test_a_sign_that_was_there_is_taught_when_it_is_moved_about(pupil):
+    pupil.watch(2, ROOM.showing("stop", 140, 70), 0.3)
+    assert pupil.watch(1, lambda t: ROOM.showing("stop", 140 + 40 * t, 70)).lessons
+
+
+def test_a_small_sign_counts_beside_a_large_poster(robot):
+    room = ROOM.showing("give_way", 80, 120, 120)
+    robot.watch(2, room).watch(1, room.showing("stop", 240, 120, 60)).watch(3, room)
+    assert robot.moves == [0.5]
+
+
+def test_a_card_that_was_left_lying_gives_way_to_a_smaller_one(robot):
+    lying = ROOM.showing("give_way", 80, 120, 120)
+    robot.watch(1, ROOM).watch(9, lying).watch(1, lying.showing("stop", 240, 120, 60))
+    assert robot.watch(3, lying).moves == [0.9, 0.5]
+
+
+def test_a_second_sign_does_not_take_over_while_the_first_is_hidden(robot):
+    first = ROOM.showing("stop", 80, 120, 110)
+    both = first.showing("turn_left", 240, 120, 60)
+    robot.watch(1, ROOM).watch(1, first).watch(2, both)
+    assert robot.watch(1.5, replace(both, figure=(10, 150))).watch(2, both).moves == [0.5]
+
+
+@pytest.mark.parametrize("room", [ROOM, WALL])
+def test_a_hand_may_carry_a_sign_in_and_out_and_in_again(robot, room):
+    for _ in range(3):
+        robot.watch(1.2, room).watch(0.8, lambda t: room.showing("stop", -50 + 210 * t))
+        robot.watch(1, room.showing("stop")).watch(
+            0.6, lambda t: room.showing("stop", 160 - 210 * t)
+        )
+    assert robot.moves == [0.5] * 3
+
+
+def test_signs_swapped_in_one_place_each_count(robot):
+    robot.watch(1, ROOM)
+    for name in ("stop", "turn_left", "stop", "give_way", "stop"):
+        robot.watch(1, ROOM.showing(name))
+    assert robot.moves == [0.5, -0.5, 0.5, 0.9, 0.5]
+
+
+def test_a_fixed_camera_takes_a_sign_while_the_arm_moves(robot):
+    robot.watch(1, ROOM, lambda t: t).watch(1, ROOM.showing("stop"), lambda t: 1 + t)
+    assert robot.moves == [0.5]
+
+
+@pytest.mark.parametrize(
+    ("room", "seconds"),
+    [*itertools.product([ROOM, Scene(room=5)], [0.1, 0.6, 3]), (WALL, 0.6), (WALL, 3)],
+)
+@pytest.mark.parametrize("teaching", [False, True])
+def test_what_a_wrist_camera_turns_to_has_not_arrived(robot, room, seconds, teaching):
+    poster = room.showing("stop", 380)
+    robot.pipeline.set_teaching(teaching)
+    for _ in range(2):
+        robot.watch(1.5, poster, 0)
+        robot.watch(seconds, lambda t: replace(poster, pan=150 * t), lambda t: t)
+        robot.watch(3.5, replace(poster, pan=150), 1)
+        robot.watch(seconds, lambda t: replace(poster, pan=150 - 150 * t), lambda t: 1 - t)
+    assert (robot.moves, robot.lessons) == ([], [])
+    robot.pipeline.set_teaching(False)
+    assert robot.watch(1, poster, 0).watch(1, poster.showing("turn_left")).moves == [-0.5]
+
+
+@pytest.mark.parametrize("between", [WALL, ROOM])
+def test_without_a_finder_the_view_between_signs_is_no_sign(between):
+    robot = Robot(NO_FINDER)
+    robot.pipeline.set_teaching(True)
+    robot.watch(3, between, 0.1).watch(2, WALL.showing("stop", side=230), 0.5).watch(
+        3, between, 0.2
+    )
+    robot.pipeline.set_teaching(False)
+    for _ in range(2):
+        robot.watch(1, WALL.showing("stop", side=230)).watch(2, between)
+    assert (len(robot.lessons), robot.reports, robot.moves) == (1, [0.5] * 2, [0.5] * 2)
+
+
+def test_without_a_finder_a_first_view_that_gives_way_to_a_blank_one_was_a_sign():
+    robot, sign = Robot(NO_FINDER), WALL.showing("stop", side=230)
+    robot.pipeline.set_teaching(True)
+    robot.watch(2, sign, 0.5).watch(2, WALL, 0.1).pipeline.set_teaching(False)
+    assert robot.watch(1, sign).moves == [0.5]
+
+
+def test_without_a_finder_a_view_that_stays_becomes_the_one_between_signs():
+    robot, sign, rearranged = Robot(NO_FINDER), WALL.showing("stop", side=230), Scene(room=5)
+    robot.pipeline.set_teaching(True)
+    robot.watch(1, ROOM, 0.5).watch(2, sign).watch(1.5, ROOM).pipeline.set_teaching(False)
+    robot.watch(22, rearranged)
+    for _ in range(2):
+        robot.watch(1, sign).watch(1.5, rearranged)
+    assert robot.moves == [0.5] * 2
