@@ -6,6 +6,7 @@ from enum import Enum
 from msoinn_ros.association.links import Associations
 from msoinn_ros.association.matches import UNSEEN_LIMIT, Match
 from msoinn_ros.association.standings import PerThing
+from msoinn_ros.presence import Standing
 from msoinn_ros.stamps import JITTER, nanoseconds
 
 
@@ -70,6 +71,8 @@ class Recogniser:
     def settles(self, match: Match, verdict: Verdict) -> bool:
         if match.showing is None:
             return False
+        if self._cues and match.presence and match.presence.standing is not Standing.ARRIVED:
+            return False  # what did not arrive is reported only as the very first sign
         earlier = self._cues.get(match.presence.thing) if match.presence else None
         if match.presence and earlier is not None:
             self._cues.put(match.presence.thing, earlier)

@@ -168,7 +168,7 @@ def test_a_second_sign_does_not_take_over_while_the_first_is_hidden(robot):
     first = ROOM.showing("stop", 80, 120, 110)
     both = first.showing("turn_left", 240, 120, 60)
     robot.watch(1, ROOM).watch(1, first).watch(2, both)
-    assert robot.watch(1.5, replace(both, figure=(10, 150))).watch(2, both).moves == [0.5]
+    assert robot.watch(1.5, replace(both, figure=(10, 150))).watch(2, both).reports == [0.5]
 
 
 @pytest.mark.parametrize("room", [ROOM, WALL])
