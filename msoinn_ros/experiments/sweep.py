@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from msoinn_ros.arm.space import SAME_ANGLE, JointSpace
 from msoinn_ros.bags.bag import Excerpt
 from msoinn_ros.bags.reading import Recording, SampleReader
@@ -38,7 +40,8 @@ def run_sweep(plan: Plan, folder: Path, warn: Warn) -> list[Row]:
     alike = defaultdict(list)  # trials whose input stages are the same share their features
     for number, (_, configuration) in enumerate(plan.trials):
         inputs = tuple((m, configuration.input_of(m)) for m in configuration.associator.modalities)
-        alike[inputs, configuration.associator.pose_cues].append(number)
+        associator = configuration.associator
+        alike[inputs, associator.pose_cues, associator.stamps, associator.algorithm].append(number)
     results: dict[int, _Result] = {}
     for numbers in alike.values():
         features = _extract(plan, plan.trials[numbers[0]][1], warn)
@@ -101,7 +104,8 @@ def _judge(found: Recall, layout: Layout, poses: Sequence[Sample]) -> str:
     for pose in poses[first:last]:
         if pose.vector is not None and {*layout.names} <= {*pose.layout.names}:
             held = pose.vector[[pose.layout.names.index(name) for name in layout.names]]
-            distances.append(space.distance(held, found.values))
+            if np.isfinite(held).all():
+                distances.append(space.distance(held, found.values))
     if not distances:
         return ""
     return "right" if min(distances) <= 2 * SAME_ANGLE else "wrong"
