@@ -16,7 +16,7 @@ from msoinn_ros.stamps import SECOND, stamp_of
 
 LESSONS = {"stop": (0.1, -0.6, 0.9), "turn_left": (0.8, 0.2, -0.3), "speed_30": (-1.0, 0.4, 0.0)}
 QUESTIONS = ["speed_30", "no_entry", "stop", "turn_left", "stop"]
-TEACHING = showings(LESSONS, seconds=2)
+TEACHING = showings([*LESSONS.items(), (None, (0, 0, 0))], seconds=2)  # the last sign is seen to go
 ASKING = showings([(s, (0, 0, 0)) for s in QUESTIONS], start=START + 60 * SECOND, view=1)
 EXPECTED = np.array([LESSONS[sign] for sign in QUESTIONS if sign in LESSONS])
 

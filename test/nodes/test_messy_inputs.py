@@ -172,6 +172,7 @@ def test_a_cameras_description_leaves_a_lift_its_close_poses(ros, tmp_path):
         rig.wait_until_ready()
         rig.teach("stop", [0.5, 0.01, 0])
         rig.teach("turn_left", [0.5, 0.03, 0])
+        rig.clear_view()
         assert rig.operator.call("enable_motion") == "motion is on"
         rig.operator.call("enable_motion", on=False)
         assert rig.recall("stop").position[1] == pytest.approx(0.01)
