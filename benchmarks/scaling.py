@@ -26,7 +26,7 @@ def rows(memories: list[Memory], teaching: bool) -> Iterator[list[object]]:
         pipeline.set_teaching(teaching)
     for number in range(FRAMES):
         sign, stamp = number // FRAMES_A_SIGN % len(DRAWN), SECOND + number * STEP
-        held, start = pose(sign), time.thread_time()
+        held, start = pose(sign) * teaching, time.thread_time()
         samples = features.read(message(sign, stamp), stamp)
         vision += time.thread_time() - start
         for index, pipeline in enumerate(pipelines):

@@ -162,6 +162,8 @@ def _standing(before: View, last_without: View, after: View, place: Place) -> St
     is_bumped = (
         max(map(abs, shift)) > 2
         and textured.mean() >= 0.05
-        and share(after.agrees(before, shift), textured) >= 0.6 > share(unchanged, textured)
+        and share(after.agrees_if_moved(before, shift), textured)
+        >= 0.6
+        > share(unchanged, textured)
     )
     return Standing.PRESENT if is_bumped else Standing.WITH_VIEW

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -68,6 +69,7 @@ class View:
 
     def __init__(self, stamp: int, bgr: np.ndarray) -> None:
         self.stamp = stamp
+        self._agreements: WeakKeyDictionary[View, np.ndarray] = WeakKeyDictionary()
         # Area averaging is quick only for whole ratios.
         doubled = cv2.cvtColor(cv2.resize(bgr, (2 * WIDTH, 2 * HEIGHT)), cv2.COLOR_BGR2GRAY)
         small = cv2.resize(doubled, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
@@ -110,13 +112,15 @@ class View:
             return 0.0
         return float(cv2.matchTemplate(window - window.mean(), patch, cv2.TM_CCOEFF_NORMED).max())
 
-    def agrees(self, other: "View", shift: tuple[float, float] = (0, 0)) -> np.ndarray:
-        """Return a mask of the cells that show the same in `other`, moved by `shift` pixels."""
-        image = other.image
-        if any(shift):
-            move = np.array([[1, 0, shift[0]], [0, 1, shift[1]]], float)
-            image = cv2.warpAffine(image, move, (WIDTH, HEIGHT), borderValue=-9)
-        return self._differences(image) < _NOISE + 0.6 * self.spread
+    def agrees(self, other: "View") -> np.ndarray:
+        """Return a mask of the cells that show the same in `other`."""
+        if other not in self._agreements:  # many things ask about the same few views
+            self._agreements[other] = self._agrees(other.image)
+        return self._agreements[other]
+
+    def agrees_if_moved(self, other: "View", shift: tuple[float, float]) -> np.ndarray:
+        move = np.array([[1, 0, shift[0]], [0, 1, shift[1]]], float)
+        return self._agrees(cv2.warpAffine(other.image, move, (WIDTH, HEIGHT), borderValue=-9))
 
     def is_steady_since(self, other: "View", outside: np.ndarray) -> bool | None:
         """Tell by the cells `outside` whether the camera has stayed put; None if they cannot."""
@@ -132,13 +136,17 @@ class View:
         (x, y), _ = cv2.phaseCorrelate(next(images), next(images), taper)
         return x, y
 
+    def _agrees(self, image: np.ndarray) -> np.ndarray:
+        return self._differences(image) < _NOISE + 0.6 * self.spread
+
     def _is_same_as(self, other: "View") -> np.ndarray:
         """Like `agrees`, but with no allowance for a shift of a pixel or two."""
         return self._differences(other.image) < _NOISE / 3 + 0.3 * other.spread
 
     def _differences(self, image: np.ndarray) -> np.ndarray:
         difference = self.image - image
-        relighting = np.clip(np.median(_by_cell(difference)), -_MOST_RELIGHTING, _MOST_RELIGHTING)
+        levels = np.sort(_by_cell(difference), axis=None)
+        relighting = min(max(levels[len(levels) // 2], -_MOST_RELIGHTING), _MOST_RELIGHTING)
         return _by_cell(np.abs(difference - relighting))
 
 
