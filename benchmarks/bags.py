@@ -28,7 +28,7 @@ from benchmarks.tables import print_table
 from msoinn_ros.bags.bag import Excerpt, open_bag
 from msoinn_ros.bags.reading import SampleReader
 from msoinn_ros.bags.topics import Needs
-from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.stamps import SECOND
 from msoinn_ros.vision.signs import SIGNS
 

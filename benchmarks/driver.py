@@ -21,10 +21,11 @@ from benchmarks.film import Film
 from benchmarks.synthetic import JOINTS
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.operator import spinning, wait_for
 from msoinn_ros.nodes.runner import STARTED
+from msoinn_ros.nodes.spinning import spinning
 from msoinn_ros.processes import running
 from msoinn_ros.stamps import SECOND
+from msoinn_ros.waiting import wait_for
 
 SECONDS, FRAME_RATE = 20, 30
 RELAYED = "relayed"  # the topic on which a chain of relays ends

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.tables import print_table
-from msoinn_ros.nodes.operator import ros_context
+from msoinn_ros.nodes.spinning import ros_context
 from msoinn_ros.processes import isolate
 
 KILLS = 100

@@ -18,9 +18,10 @@ from benchmarks.driver import FRAME_RATE, RELAYED, SECONDS, driven, image
 from benchmarks.film import CAMERAS, Film
 from benchmarks.synthetic import DRAWN, taught_memory
 from benchmarks.tables import print_table
-from msoinn_ros.nodes.operator import ros_context
-from msoinn_ros.pipeline.camera_features import CameraFeatures, CameraSettings
-from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.config.configuration import load_configuration
+from msoinn_ros.config.inputs import CameraSettings
+from msoinn_ros.nodes.spinning import ros_context
+from msoinn_ros.pipeline.camera_features import CameraFeatures
 from msoinn_ros.pipeline.storage import MemoryStore
 from msoinn_ros.processes import MSOINN, isolate
 from msoinn_ros.stamps import SECOND

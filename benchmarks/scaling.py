@@ -8,11 +8,13 @@ import numpy as np
 
 from benchmarks.synthetic import ARM, DRAWN, STEP, message, pose, taught_memory
 from benchmarks.tables import print_table
-from msoinn_ros.pipeline.camera_features import CameraFeatures, CameraSettings
-from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.config.configuration import load_configuration
+from msoinn_ros.config.inputs import CameraSettings
+from msoinn_ros.layout import POSE
+from msoinn_ros.pipeline.camera_features import CameraFeatures
 from msoinn_ros.pipeline.memory import Memory
 from msoinn_ros.pipeline.offline import Pipeline
-from msoinn_ros.pipeline.samples import POSE, Sample
+from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.stamps import SECOND
 
 SIZES, FRAMES, FRAMES_A_SIGN, POSES_A_FRAME = (10, 1000), 600, 30, 3

@@ -15,10 +15,11 @@ import numpy as np
 from benchmarks.live import usage
 from benchmarks.synthetic import DRAWN, STEP, message, pose, showing, taught_memory
 from benchmarks.tables import print_table
-from msoinn_ros.pipeline.camera_features import CameraFeatures, CameraSettings
-from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.config.configuration import load_configuration
+from msoinn_ros.config.inputs import CameraSettings
+from msoinn_ros.layout import POSE
+from msoinn_ros.pipeline.camera_features import CameraFeatures
 from msoinn_ros.pipeline.offline import Pipeline
-from msoinn_ros.pipeline.samples import POSE
 from msoinn_ros.pipeline.storage import MAIN, MemoryStore
 from msoinn_ros.stamps import SECOND
 

@@ -8,12 +8,14 @@ from typing import Any
 import cv2
 import numpy as np
 
+from msoinn_ros.config.configuration import load_configuration
+from msoinn_ros.config.inputs import CameraSettings
+from msoinn_ros.layout import POSE, Layout
 from msoinn_ros.nodes import wire
-from msoinn_ros.pipeline.camera_features import CameraFeatures, CameraSettings
-from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.pipeline.camera_features import CameraFeatures
 from msoinn_ros.pipeline.memory import Memory
 from msoinn_ros.pipeline.offline import Pipeline
-from msoinn_ros.pipeline.samples import POSE, Layout, Sample
+from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.stamps import SECOND
 from msoinn_ros.vision.signs import SIGNS, photograph
 

@@ -9,8 +9,8 @@ from launch.substitutions import TextSubstitution
 from launch_ros.actions import Node, SetRemap
 
 from msoinn_ros.bags import replay
+from msoinn_ros.config.configuration import COMMANDER, load_configuration
 from msoinn_ros.nodes.launching import declare_arguments, pipeline_processes
-from msoinn_ros.pipeline.configuration import COMMANDER, load_configuration
 
 _OPTIONS = {  # passed on to `msoinn replay`
     "rate": "Times real time",

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from msoinn_ros.pipeline.configuration import load_configuration
-from msoinn_ros.pipeline.learner_settings import LearnerSettings
+from msoinn_ros.config.configuration import load_configuration
+from msoinn_ros.config.learners import LearnerSettings
+from msoinn_ros.layout import Layout
 from msoinn_ros.pipeline.offline import Pipeline
-from msoinn_ros.pipeline.samples import Layout, Sample
+from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.stamps import SECOND
 
 RADII = LearnerSettings()

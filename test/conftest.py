@@ -21,7 +21,7 @@ def private_ros_home(tmp_path_factory):
 @pytest.fixture(scope="session")
 def ros():
     """One rclpy context for the nodes that live in the test process."""
-    from msoinn_ros.nodes.operator import ros_context
+    from msoinn_ros.nodes.spinning import ros_context
 
     with ros_context():
         yield

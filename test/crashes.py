@@ -9,11 +9,11 @@ import numpy as np
 from rig import APART, NODES, SETTINGS, open_rig, picture
 
 from msoinn_ros.clustering import MSoinn
-from msoinn_ros.nodes.operator import wait_for
+from msoinn_ros.layout import Layout
 from msoinn_ros.pipeline.knowledge import Knowledge
 from msoinn_ros.pipeline.memory import Memory
-from msoinn_ros.pipeline.samples import Layout
 from msoinn_ros.pipeline.storage import MAIN, MemoryStore, load_memory
+from msoinn_ros.waiting import wait_for
 
 SIGNS = ("stop", "turn_left", "give_way", "no_entry", "speed_30", "turn_right")
 BRISK = (*SETTINGS, "associator.teach_time=0.3", "associator.reteach_time=0.5")

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from msoinn_ros.nodes.operator import wait_for
+from msoinn_ros.waiting import wait_for
 
 ADDRESSES = {"arm": "10.77.0.1", "other": "10.77.0.2"}
 

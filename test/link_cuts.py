@@ -12,8 +12,9 @@ from sensor_msgs.msg import JointState
 
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.operator import ros_context, wait_for
+from msoinn_ros.nodes.spinning import ros_context
 from msoinn_ros.stamps import SECOND
+from msoinn_ros.waiting import wait_for
 
 
 def measure(memory, moves):

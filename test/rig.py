@@ -9,11 +9,13 @@ import numpy as np
 
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.operator import Operator, spinning, wait_for
-from msoinn_ros.nodes.stand_ins import DrawnCamera, KinematicArm
+from msoinn_ros.nodes.operator import Operator
+from msoinn_ros.nodes.spinning import spinning
 from msoinn_ros.processes import MSOINN, running
+from msoinn_ros.simulation.ros.stand_ins import DrawnCamera, KinematicArm
 from msoinn_ros.stamps import SECOND
 from msoinn_ros.vision.signs import photograph
+from msoinn_ros.waiting import wait_for
 
 JOINTS = ("shoulder", "slide", "wrist")
 URDF = """<robot name="rig">

@@ -8,8 +8,8 @@ import numpy as np
 
 from msoinn_ros.arm.description import Joint
 from msoinn_ros.arm.settings import CommanderSettings
-from msoinn_ros.arm.space import JointSpace
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.joint_space import JointSpace
 
 _READING_ERROR = 0.002  # rad; a joint resting on its stop may read one encoder count beyond it
 TIME_TO_SPEED = 0.5  # s; sets the acceleration limit from the speed limit

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from msoinn_ros.arm.space import JointSpace
+from msoinn_ros.joint_space import JointSpace
 
 _STILL_LENGTH = 0.0015  # m; a resting lift can read a millimetre up or down
 

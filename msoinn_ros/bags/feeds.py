@@ -64,7 +64,7 @@ def run_feeds(
 ) -> Iterator[tuple[str, Sample]]:
     """Yield samples in the order of `messages`, exactly as one thread would.
 
-    OpenCV lets go of the interpreter, so another thread decodes and scouts while this one
+    OpenCV lets go of the interpreter, so another thread decodes and searches while this one
     describes signs and learns. A third would only wait for the interpreter.
     """
     cv2.setNumThreads(1)  # its own pool spins more than it helps, on networks this small

@@ -10,9 +10,9 @@ from msoinn_ros.bags.bag import Bag, Excerpt, Topic, open_bag
 from msoinn_ros.bags.feeds import Feed, run_feeds
 from msoinn_ros.bags.storage import Warn
 from msoinn_ros.bags.topics import Needs, choose_topics, find_descriptions
+from msoinn_ros.config.configuration import Configuration
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.pipeline.camera_features import CameraFeatures
-from msoinn_ros.pipeline.configuration import Configuration
 from msoinn_ros.pipeline.joint_listener import JointListener
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.pipeline.stages import Source, make_source

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from msoinn_ros.config.sources import SIM_TIME
-from msoinn_ros.errors import MsoinnError
-from msoinn_ros.pipeline.configuration import (
+from msoinn_ros.config.configuration import (
     COMMANDER,
     LISTENER,
     Configuration,
     input_node,
 )
+from msoinn_ros.config.sources import SIM_TIME
+from msoinn_ros.errors import MsoinnError
 from msoinn_ros.pipeline.storage import default_folder
 from msoinn_ros.processes import MSOINN, QUIET, run_words
 

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from msoinn_ros.association.pairing import TAUGHT_OTHERWISE
 from msoinn_ros.bags.reading import Recording
 from msoinn_ros.bags.storage import Warn
-from msoinn_ros.pipeline.configuration import Configuration
+from msoinn_ros.config.configuration import Configuration
+from msoinn_ros.layout import POSE, Mismatch
 from msoinn_ros.pipeline.memory import Memory
 from msoinn_ros.pipeline.offline import Pipeline
 from msoinn_ros.pipeline.recaller import Recall
-from msoinn_ros.pipeline.samples import POSE, Mismatch, Sample
+from msoinn_ros.pipeline.samples import Sample
 
 _MOST_HINTS = 100  # kinds that are counted; a hint can hold a number that drifts
 

@@ -7,9 +7,9 @@ from msoinn_ros.arm.description import MOST_DESCRIPTIONS
 from msoinn_ros.arm.settings import JointSettings
 from msoinn_ros.bags.bag import Bag, Topic
 from msoinn_ros.bags.storage import Warn
+from msoinn_ros.config.configuration import LISTENER, Configuration, input_node
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.pipeline.configuration import LISTENER, Configuration, input_node
-from msoinn_ros.pipeline.samples import POSE
+from msoinn_ros.layout import POSE
 from msoinn_ros.pipeline.stages import describe_input
 
 _MOST_LISTED = 40

@@ -3,10 +3,11 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from msoinn_ros.cli.key_console import HELP, Console
 from msoinn_ros.cli.options import add_namespace
-from msoinn_ros.console import HELP, Console
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes.operator import Operator, ros_context, spinning
+from msoinn_ros.nodes.operator import Operator
+from msoinn_ros.nodes.spinning import ros_context, spinning
 
 
 def add_arguments(parser: ArgumentParser) -> None:

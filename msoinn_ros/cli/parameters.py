@@ -4,11 +4,11 @@ import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 
+from msoinn_ros.config.associator import AssociatorSettings
+from msoinn_ros.config.configuration import list_nodes
+from msoinn_ros.config.inputs import VectorSettings
+from msoinn_ros.config.learners import NetworkSettings
 from msoinn_ros.parameters import Settings, expectation
-from msoinn_ros.pipeline.associator_settings import AssociatorSettings
-from msoinn_ros.pipeline.configuration import list_nodes
-from msoinn_ros.pipeline.learner_settings import NetworkSettings
-from msoinn_ros.pipeline.vector_listener import VectorSettings
 
 _INTRODUCTION = """\
 # Parameters

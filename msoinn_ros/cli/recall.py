@@ -7,10 +7,10 @@ from msoinn_ros.bags.sessions import recall
 from msoinn_ros.bags.topics import Needs
 from msoinn_ros.cli.bag_options import add_bag_options, excerpt, warn
 from msoinn_ros.cli.options import path
+from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.layout import POSE
 from msoinn_ros.parameters import unknown
-from msoinn_ros.pipeline.configuration import load_configuration
-from msoinn_ros.pipeline.samples import POSE
 from msoinn_ros.pipeline.storage import load_memory
 from msoinn_ros.report.files import check_output, exact_seconds, rounded, write_table
 from msoinn_ros.report.markup import counted

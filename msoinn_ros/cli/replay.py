@@ -9,10 +9,10 @@ from msoinn_ros.bags.bag import open_bag
 from msoinn_ros.bags.topics import Needs, choose_topics
 from msoinn_ros.cli.bag_options import add_bag_options, excerpt, warn
 from msoinn_ros.cli.options import path
+from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes.operator import ros_context, spinning
 from msoinn_ros.nodes.player import Player
-from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.nodes.spinning import ros_context, spinning
 from msoinn_ros.pipeline.storage import default_folder, load_memory
 from msoinn_ros.processes import running
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from msoinn_ros.cli.options import add_settings, path
-from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.pipeline.storage import load_memory
 from msoinn_ros.report import write_report
 

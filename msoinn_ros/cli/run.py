@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from msoinn_ros.cli.options import add_namespace, add_settings, path
+from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.nodes.runner import run_nodes
-from msoinn_ros.pipeline.configuration import load_configuration
 
 
 def add_arguments(parser: ArgumentParser) -> None:

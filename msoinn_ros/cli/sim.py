@@ -7,16 +7,16 @@ from contextlib import ExitStack
 from dataclasses import asdict
 
 from msoinn_ros.cli.options import add_settings, path
+from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes.gazebo.prompt import Prompt
-from msoinn_ros.nodes.gazebo.recorders import filming, recording
-from msoinn_ros.nodes.gazebo.rig import Rig
-from msoinn_ros.nodes.gazebo.session import connected, simulating
-from msoinn_ros.nodes.gazebo.teacher import Teacher
 from msoinn_ros.nodes.operator import Operator
-from msoinn_ros.pipeline.configuration import load_configuration
 from msoinn_ros.processes import Processes, run_words
 from msoinn_ros.simulation.gazebo import CONFIGURATION, NAMESPACE
+from msoinn_ros.simulation.ros.prompt import Prompt
+from msoinn_ros.simulation.ros.recorders import filming, recording
+from msoinn_ros.simulation.ros.scene_control import SceneControl
+from msoinn_ros.simulation.ros.scripted_user import ScriptedUser
+from msoinn_ros.simulation.ros.session import connected, simulating
 from msoinn_ros.simulation.script import count, write_script
 
 _MEANINGLESS_WITH = {
@@ -46,11 +46,11 @@ def run(arguments: Namespace) -> int:
         if arguments.attach:
             print("Waiting for the simulation that gazebo.launch.py runs...", flush=True)
         processes = {} if arguments.attach else _start(arguments, stack)
-        rig, operator = stack.enter_context(connected(arguments.namespace, processes))
+        scene, operator = stack.enter_context(connected(arguments.namespace, processes))
         if not arguments.manual:
-            return _play_script(arguments, rig, operator)
-        with recording(rig, arguments.record):
-            Prompt(rig, operator, arguments.seed).cmdloop()
+            return _play_script(arguments, scene, operator)
+        with recording(scene, arguments.record):
+            Prompt(scene, operator, arguments.seed).cmdloop()
         return 0
 
 
@@ -82,12 +82,12 @@ def _start(arguments: Namespace, stack: ExitStack) -> Processes:
     return stack.enter_context(simulating(arguments.namespace, arguments.headless, words))
 
 
-def _play_script(arguments: Namespace, rig: Rig, operator: Operator) -> int:
-    script, teacher = write_script(arguments.seed, arguments.short), Teacher(rig, operator)
+def _play_script(arguments: Namespace, scene: SceneControl, operator: Operator) -> int:
+    script, user = write_script(arguments.seed, arguments.short), ScriptedUser(scene, operator)
     bags = arguments.record
-    with filming(rig, arguments.animation, lambda: teacher.caption):
-        teacher.teach(script.lessons, bags and bags / "teach")
-        outcomes = teacher.examine(script.trials, bags and bags / "recall")
+    with filming(scene, arguments.animation, lambda: user.caption):
+        user.teach(script.lessons, bags and bags / "teach")
+        outcomes = user.examine(script.trials, bags and bags / "recall")
     counts = count(outcomes)
     print(", ".join(f"{number} {verdict}" for verdict, number in counts.items()))
     if arguments.out:

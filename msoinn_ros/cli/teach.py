@@ -11,8 +11,8 @@ from msoinn_ros.bags.storage import list_files
 from msoinn_ros.bags.topics import Needs
 from msoinn_ros.cli.bag_options import add_bag_options, excerpt, warn
 from msoinn_ros.cli.options import path
+from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.pipeline.configuration import load_configuration
 from msoinn_ros.pipeline.storage import LOCK, MAIN, MemoryStore
 
 

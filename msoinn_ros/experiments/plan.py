@@ -10,10 +10,10 @@ from typing import Any
 import yaml
 
 from msoinn_ros.bags.storage import Warn
+from msoinn_ros.config.configuration import Configuration, load_configuration
 from msoinn_ros.config.yaml_files import read_yaml
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.parameters import unknown
-from msoinn_ros.pipeline.configuration import Configuration, load_configuration
 
 MOST_TRIALS = 10_000
 _KEYS = ("teach", "recall", "config", "set", "sweep")

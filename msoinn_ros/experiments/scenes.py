@@ -8,8 +8,9 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
-from msoinn_ros.pipeline.configuration import Configuration
-from msoinn_ros.pipeline.samples import POSE, Sample
+from msoinn_ros.config.configuration import Configuration
+from msoinn_ros.layout import POSE
+from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.pipeline.stages import make_source
 from msoinn_ros.stamps import SECOND, nanoseconds
 from msoinn_ros.vision.signs import draw_sign

@@ -9,20 +9,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from msoinn_ros.arm.space import SAME_ANGLE, JointSpace
 from msoinn_ros.bags.bag import Excerpt
 from msoinn_ros.bags.reading import Recording, SampleReader
 from msoinn_ros.bags.sessions import recall, teach
 from msoinn_ros.bags.storage import Warn
 from msoinn_ros.bags.topics import Needs
+from msoinn_ros.config.configuration import Configuration
 from msoinn_ros.experiments.plan import Plan
 from msoinn_ros.experiments.plots import plot_sweep
 from msoinn_ros.experiments.running import run_all, write_rows
 from msoinn_ros.experiments.trials import Row, network_sizes
-from msoinn_ros.pipeline.configuration import Configuration
+from msoinn_ros.joint_space import SAME_ANGLE, JointSpace
+from msoinn_ros.layout import POSE, Layout
 from msoinn_ros.pipeline.memory import Memory
 from msoinn_ros.pipeline.recaller import Recall
-from msoinn_ros.pipeline.samples import POSE, Layout, Sample
+from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.report.files import exact_seconds, rounded
 from msoinn_ros.stamps import SECOND
 

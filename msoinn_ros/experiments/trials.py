@@ -9,11 +9,12 @@ from typing import Any
 import cv2
 import numpy as np
 
+from msoinn_ros.config.configuration import Configuration, load_configuration
 from msoinn_ros.experiments.scenes import CAMERA, SIGNS, TWINS, Classroom, Stream, View
-from msoinn_ros.pipeline.configuration import Configuration, load_configuration
+from msoinn_ros.layout import POSE, Layout
 from msoinn_ros.pipeline.memory import Memory
 from msoinn_ros.pipeline.offline import Pipeline
-from msoinn_ros.pipeline.samples import POSE, Layout, Sample
+from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.vision.descriptors import PIXELS_SIZE
 
 Row = dict[str, Any]

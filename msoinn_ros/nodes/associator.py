@@ -14,15 +14,15 @@ from std_msgs.msg import Float64MultiArray, String
 from std_srvs.srv import SetBool, Trigger
 
 from msoinn_ros.association.matches import Match
+from msoinn_ros.config.configuration import ASSOCIATOR, Configuration
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.layout import POSE
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.scribe import Outcome, Scribe
+from msoinn_ros.nodes.memory_writer import MemoryWriter, Outcome
 from msoinn_ros.nodes.stage import ERROR, OK, SILENCE, WARN, Health, StageNode
 from msoinn_ros.pipeline.associator import Associator, Change
-from msoinn_ros.pipeline.configuration import ASSOCIATOR, Configuration
 from msoinn_ros.pipeline.knowledge import Answer
 from msoinn_ros.pipeline.memory import Memory
-from msoinn_ros.pipeline.samples import POSE
 from msoinn_ros.pipeline.storage import MemoryStore, default_folder
 
 _ANSWER_TIMEOUT = 2.0  # s, after which a lesson is asked for again
@@ -35,7 +35,7 @@ class AssociatorNode(StageNode):
         self._folder = Path(settings.memory or default_folder(self.get_namespace())).expanduser()
         store = MemoryStore(self._folder)
         self._associator = Associator(settings, store.load())
-        self._scribe = Scribe(self, store, self._on_saved)
+        self._writer = MemoryWriter(self, store, self._on_saved)
         self._save_trouble = ""
         self._asked = math.inf
         self._answers: deque[Answer] = deque()
@@ -79,7 +79,7 @@ class AssociatorNode(StageNode):
         super().tick()
 
     def close(self) -> None:
-        self._scribe.close()
+        self._writer.close()
 
     def _advertise_recalls(self, target: str) -> Any:
         if target == POSE:
@@ -113,13 +113,13 @@ class AssociatorNode(StageNode):
 
     def _collect(self) -> None:
         """Take in the learners' answers. During a save, they wait."""
-        while self._answers and not self._scribe.busy:
+        while self._answers and not self._writer.busy:
             if change := self._associator.collect(self._answers.popleft()):
                 self._asked = math.inf
-                self._scribe.save(change)
+                self._writer.save(change)
 
     def _ask(self) -> None:
-        if not self._scribe.busy and (request := self._associator.next_request()):
+        if not self._writer.busy and (request := self._associator.next_request()):
             self._asked = time.monotonic()
             self._requests.publish(request)
 
@@ -145,13 +145,13 @@ class AssociatorNode(StageNode):
     async def _serve_change(
         self, make: Callable[[], Change], _: Trigger.Request, response: Trigger.Response
     ) -> Trigger.Response:
-        await self._scribe.idle()
+        await self._writer.idle()
         try:
             change = make()
         except MsoinnError as refusal:
             response.message = str(refusal)
             return response
-        response.success, trouble = await self._scribe.save(change)
+        response.success, trouble = await self._writer.save(change)
         done = change.announcement or f"saved in {self._folder}" if response.success else ""
         response.message = "; ".join(filter(None, (done, trouble)))
         return response

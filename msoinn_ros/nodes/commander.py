@@ -8,13 +8,14 @@ from std_srvs.srv import SetBool
 from trajectory_msgs.msg import JointTrajectory
 
 from msoinn_ros.arm.settings import CommanderSettings
+from msoinn_ros.config.configuration import COMMANDER, Configuration
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.layout import POSE
 from msoinn_ros.motion.commander import Commander
 from msoinn_ros.motion.legs import Command
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.stage import ERROR, OK, WARN, Health, StageNode
-from msoinn_ros.pipeline.configuration import COMMANDER, Configuration
-from msoinn_ros.pipeline.samples import POSE, Sample
+from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.stamps import stamp_of
 
 

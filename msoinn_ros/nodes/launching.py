@@ -8,8 +8,8 @@ from launch.actions import DeclareLaunchArgument, Shutdown
 from launch.substitutions import TextSubstitution
 from launch_ros.actions import Node
 
+from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.errors import USER_ERROR
-from msoinn_ros.pipeline.configuration import load_configuration
 from msoinn_ros.processes import run_words
 
 _ARGUMENTS = {

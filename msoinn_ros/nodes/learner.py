@@ -3,10 +3,10 @@
 import math
 import time
 
+from msoinn_ros.config.configuration import Configuration, input_node, learner_node
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.stage import OK, SILENCE, WARN, Health, StageNode
-from msoinn_ros.pipeline.configuration import Configuration, input_node, learner_node
 from msoinn_ros.pipeline.knowledge import Request
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.pipeline.stages import make_learner

@@ -1,80 +1,21 @@
 """The user's side of a running pipeline, for the console, the demo and the simulation."""
 
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 
-import rclpy
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
-from rclpy.signals import SignalHandlerOptions
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from std_srvs.srv import SetBool, Trigger
 
+from msoinn_ros.config.configuration import ASSOCIATOR, COMMANDER, learner_node
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.layout import POSE
 from msoinn_ros.nodes import wire
-from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER, learner_node
-from msoinn_ros.pipeline.samples import POSE
-from msoinn_ros.processes import Processes, check_running
+from msoinn_ros.waiting import wait_for
 
 _SWITCHES, _TRIGGERS = ("teach", "enable_motion"), ("save", "forget", "undo")
 _DIAGNOSIS_LASTS = 3.0  # s; nodes report every second
-_LONGEST_START = 300  # s; enough for a small computer to start Gazebo, or to compile the clusterer
-
-
-def wait_for(condition: Callable[[], object], what: str, timeout: float = 30) -> None:
-    deadline = time.monotonic() + timeout
-    while not condition():
-        if time.monotonic() > deadline:
-            raise MsoinnError(f"waited {timeout:g} s for {what}")
-        time.sleep(0.005)
-
-
-def wait_while_running(processes: Processes, condition: Callable[[], object], what: str) -> None:
-    """Wait as long as a start may take, but fail as soon as one of `processes` ends."""
-
-    def is_met() -> object:
-        check_running(processes)
-        return condition()
-
-    wait_for(is_met, what, _LONGEST_START)
-
-
-@contextmanager
-def ros_context() -> Iterator[None]:
-    """Start rclpy, and leave Ctrl-C to raise `KeyboardInterrupt` as usual."""
-    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-    try:
-        yield
-    finally:
-        rclpy.shutdown()
-
-
-@contextmanager
-def spinning(*nodes: Node) -> Iterator[None]:
-    """Run the nodes' callbacks on another thread, and destroy the nodes afterwards."""
-    executor, stop = SingleThreadedExecutor(), threading.Event()
-    for node in nodes:
-        executor.add_node(node)
-
-    def spin() -> None:
-        while not stop.is_set():
-            executor.spin_once()
-
-    thread = threading.Thread(target=spin, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        executor.create_task(lambda: None)  # makes `spin_once` return
-        thread.join()
-        executor.shutdown()
-        for node in nodes:
-            node.destroy_node()
 
 
 class Operator(Node):

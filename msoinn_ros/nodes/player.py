@@ -15,12 +15,13 @@ from msoinn_ros.association.matches import Match
 from msoinn_ros.bags import replay
 from msoinn_ros.bags.bag import Bag, Topic
 from msoinn_ros.bags.topics import find_descriptions
+from msoinn_ros.config.configuration import COMMANDER, Configuration
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.operator import Operator, wait_while_running
-from msoinn_ros.pipeline.configuration import COMMANDER, Configuration
+from msoinn_ros.nodes.operator import Operator
 from msoinn_ros.processes import Processes
 from msoinn_ros.stamps import SECOND, nanoseconds, stamp_of
+from msoinn_ros.waiting import wait_while_running
 
 _CLOCK_STEP = SECOND // 100
 _MOST_CATCHING_UP = 0.05  # s

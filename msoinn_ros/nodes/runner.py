@@ -13,6 +13,13 @@ from rclpy.logging import get_logger
 from rclpy.signals import SignalHandlerOptions
 
 from msoinn_ros.clustering import warm_up
+from msoinn_ros.config.configuration import (
+    ASSOCIATOR,
+    COMMANDER,
+    Configuration,
+    input_node,
+    learner_node,
+)
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes.associator import AssociatorNode
 from msoinn_ros.nodes.commander import CommanderNode
@@ -20,13 +27,6 @@ from msoinn_ros.nodes.executor import PipelineExecutor
 from msoinn_ros.nodes.learner import LearnerNode
 from msoinn_ros.nodes.source import CameraNode, SourceNode
 from msoinn_ros.nodes.stage import StageNode
-from msoinn_ros.pipeline.configuration import (
-    ASSOCIATOR,
-    COMMANDER,
-    Configuration,
-    input_node,
-    learner_node,
-)
 from msoinn_ros.processes import on_termination
 
 STARTED = "started"  # in the log, once a process has all its nodes

@@ -8,12 +8,12 @@ from cv_bridge import CvBridge
 from sensor_msgs.msg import Image
 
 from msoinn_ros.arm.settings import JointSettings
+from msoinn_ros.config.configuration import LISTENER, Configuration, input_node
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.inlet import Inlet
+from msoinn_ros.nodes.auto_qos import AutoQosSubscription
 from msoinn_ros.nodes.stage import SILENCE, WARN, Health, StageNode
 from msoinn_ros.pipeline.camera_features import CameraFeatures
-from msoinn_ros.pipeline.configuration import LISTENER, Configuration, input_node
 from msoinn_ros.pipeline.joint_listener import JointListener
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.pipeline.stages import describe_input, make_source
@@ -31,18 +31,18 @@ class SourceNode(StageNode):
         self._samples = wire.samples(modality).publisher(self)
         self._doubt, self._doubted_at = "", -math.inf
         topics, types = describe_input(self.configuration, modality)
-        self._inlet = Inlet(self, topics, types, self._on_message, self.POLLED)
+        self._input = AutoQosSubscription(self, topics, types, self._on_message, self.POLLED)
         if isinstance(self._source, JointListener):
             topic = self.configuration.of(LISTENER, JointSettings).description_topic
             self.follow_description(topic, self._source.describe)
 
     def health(self) -> Health:
         if time.monotonic() - self._doubted_at < SILENCE:
-            return WARN, f"{self._doubt} (published by {', '.join(self._inlet.publishers)})"
-        return self._inlet.health()
+            return WARN, f"{self._doubt} (published by {', '.join(self._input.publishers)})"
+        return self._input.health()
 
     def tick(self) -> None:
-        self._inlet.refresh()
+        self._input.refresh()
         super().tick()
 
     def _on_message(self, message: Any) -> None:

@@ -14,12 +14,12 @@ from rclpy.validate_topic_name import validate_topic_name
 from std_msgs.msg import String
 
 from msoinn_ros.arm.description import Joint, read_joints
+from msoinn_ros.config.configuration import Configuration
 from msoinn_ros.config.sources import SIM_TIME
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.streams import StreamSubscription
 from msoinn_ros.parameters import Settings, expectation
-from msoinn_ros.pipeline.configuration import Configuration
 
 OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.ERROR
 Health = tuple[bytes, str]

@@ -22,10 +22,10 @@ from msoinn_ros.arm.description import MOST_DESCRIPTIONS
 from msoinn_ros.association.matches import Match
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.motion.legs import Command
-from msoinn_ros.nodes.records import pack, unpack
 from msoinn_ros.pipeline.knowledge import Answer, Knowledge, Request
 from msoinn_ros.pipeline.recaller import Recall
 from msoinn_ros.pipeline.samples import Sample
+from msoinn_ros.records import pack, unpack
 from msoinn_ros.stamps import SECOND, nanoseconds
 
 T = TypeVar("T")

@@ -1,8 +1,8 @@
 """How lessons are put into words."""
 
 from msoinn_ros.association.pairing import Lesson
-from msoinn_ros.pipeline.associator_settings import AssociatorSettings
-from msoinn_ros.pipeline.samples import POSE
+from msoinn_ros.config.associator import AssociatorSettings
+from msoinn_ros.layout import POSE
 
 _LEARNT, _REPLACED = "learnt", "re-taught"
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from msoinn_ros.arm.space import SAME_ANGLE, JointSpace
 from msoinn_ros.arm.stillness import HoldTracker
 from msoinn_ros.association.matches import UNSEEN_LIMIT, Radii
 from msoinn_ros.association.pairing import Lesson
 from msoinn_ros.clustering import MSoinn
+from msoinn_ros.config.learners import ArmLearnerSettings
+from msoinn_ros.joint_space import SAME_ANGLE, JointSpace
 from msoinn_ros.pipeline.knowledge import Knowledge
 from msoinn_ros.pipeline.learner import Input, Learner
-from msoinn_ros.pipeline.learner_settings import ArmLearnerSettings
 
 _NODE_RADIUS = 0.25  # rad; wider than any hold, so that a pose needs one node
 

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
+from msoinn_ros.association.lesson_scheduler import LessonScheduler, PaperLessonScheduler
 from msoinn_ros.association.matches import UNSEEN_LIMIT, Match
 from msoinn_ros.association.pairing import Lesson
 from msoinn_ros.association.recognition import Reason, Verdict
 from msoinn_ros.association.standings import Standings
-from msoinn_ros.association.teacher import PaperTeacher, Teacher
+from msoinn_ros.config.associator import AssociatorSettings
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.layout import POSE
 from msoinn_ros.pipeline.announcements import announce, title
-from msoinn_ros.pipeline.associator_settings import AssociatorSettings
 from msoinn_ros.pipeline.knowledge import Answer, Request
 from msoinn_ros.pipeline.memory import Memory
 from msoinn_ros.pipeline.recaller import Recall, Recaller
-from msoinn_ros.pipeline.samples import POSE
 
 
 @dataclass(frozen=True)
@@ -176,7 +176,7 @@ class Associator:
     def _start_afresh(self) -> None:
         """Forget all that is in view, as when time jumps back. The memory stays."""
         settings = self._settings
-        teacher = PaperTeacher if settings.algorithm == "paper" else Teacher
+        teacher = PaperLessonScheduler if settings.algorithm == "paper" else LessonScheduler
         self._teacher = teacher(settings.modalities, settings.teach_time, settings.reteach_time)
         self._recaller = Recaller(settings)
         self._standings = {camera: Standings() for camera in settings.cameras}

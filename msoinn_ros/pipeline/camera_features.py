@@ -1,35 +1,21 @@
 """Input stage: image messages to sign descriptors."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import cv2
 import numpy as np
 
-from msoinn_ros.parameters import Settings, parameter
-from msoinn_ros.pipeline.samples import Layout, Sample
+from msoinn_ros.config.inputs import CameraSettings
+from msoinn_ros.layout import Layout
+from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.stamps import Pace
 from msoinn_ros.vision.camera import Sighting, SignCamera
 from msoinn_ros.vision.frames import decode_frame
-from msoinn_ros.vision.scout import Frame
+from msoinn_ros.vision.search_scheduler import Frame
 
 _PICTURE_QUALITY = [cv2.IMWRITE_JPEG_QUALITY, 92]
-
-
-@dataclass(frozen=True)
-class CameraSettings(Settings):
-    topic: str = parameter(
-        "camera/image_raw",
-        "The Image or CompressedImage topic. TOPIC/compressed is used if it alone is there.",
-    )
-    finder: str = parameter(
-        "network", "`none` takes the whole frame as the sign.", choices=("network", "none")
-    )
-    descriptor: str = parameter("network", "`network`, `pixels` or the path of an ONNX model.")
-    period: float = parameter(
-        0.0, "Least seconds between the frames that are used.", within=(0, 0.5)
-    )
 
 
 class CameraFeatures:

@@ -11,7 +11,8 @@ from msoinn_ros.arm.merger import JointMerger
 from msoinn_ros.arm.plausibility import Doubt, ReadingJudge
 from msoinn_ros.arm.settings import JointSettings
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.pipeline.samples import Layout, Sample
+from msoinn_ros.layout import Layout
+from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.stamps import ArrivalClock, Pace, stamp_of
 
 _DOUBTS = {

@@ -9,7 +9,7 @@ import numpy as np
 
 from msoinn_ros.association.pairing import Lesson
 from msoinn_ros.clustering import MSoinn
-from msoinn_ros.pipeline.samples import Layout
+from msoinn_ros.layout import Layout
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,10 @@ from msoinn_ros.association.pairing import Lesson
 from msoinn_ros.association.showings import ShowingTracker
 from msoinn_ros.association.timeline import HISTORY
 from msoinn_ros.clustering import MSoinn
+from msoinn_ros.config.learners import LearnerSettings, NetworkSettings
+from msoinn_ros.layout import Layout, Mismatch
 from msoinn_ros.pipeline.knowledge import Answer, Knowledge, Request
-from msoinn_ros.pipeline.learner_settings import LearnerSettings, NetworkSettings
-from msoinn_ros.pipeline.samples import Layout, Mismatch, Sample
+from msoinn_ros.pipeline.samples import Sample
 
 NEIGHBOURS = 8  # clusters reported per input
 

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.layout import Layout
 from msoinn_ros.pipeline.knowledge import Knowledge
 from msoinn_ros.pipeline.memory import Memory
-from msoinn_ros.pipeline.samples import Layout
 
 VERSION = 1
 _DAMAGE = (zipfile.BadZipFile, OSError, EOFError, LookupError, TypeError, ValueError, RuntimeError)

@@ -1,7 +1,7 @@
 """The learners and the associator wired together by plain calls, without ROS."""
 
+from msoinn_ros.config.configuration import Configuration
 from msoinn_ros.pipeline.associator import Associator, Change
-from msoinn_ros.pipeline.configuration import Configuration
 from msoinn_ros.pipeline.memory import Memory
 from msoinn_ros.pipeline.recaller import Recall
 from msoinn_ros.pipeline.samples import Sample

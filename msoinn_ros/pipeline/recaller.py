@@ -7,9 +7,9 @@ import numpy as np
 
 from msoinn_ros.association.matches import Match
 from msoinn_ros.association.recognition import Reason, Recogniser, Verdict, judge
-from msoinn_ros.pipeline.associator_settings import AssociatorSettings
+from msoinn_ros.config.associator import AssociatorSettings
+from msoinn_ros.layout import POSE
 from msoinn_ros.pipeline.memory import Memory
-from msoinn_ros.pipeline.samples import POSE
 from msoinn_ros.presence import Standing
 from msoinn_ros.stamps import SECOND
 

@@ -1,49 +1,11 @@
 """What an input stage hands to its learner."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from msoinn_ros.errors import MsoinnError
+from msoinn_ros.layout import Layout
 from msoinn_ros.presence import Presence
-
-POSE = "arm"  # the modality whose recall is a pose
-
-
-class Mismatch(MsoinnError):
-    """The inputs are not the kind that the memory was taught with."""
-
-
-@dataclass(frozen=True)
-class Layout:
-    """What a modality's numbers mean."""
-
-    source: str  # a descriptor's identity, "joints" or "fields"
-    names: tuple[str, ...] = ()  # of the joints or fields
-    continuous: tuple[str, ...] = ()
-    prismatic: tuple[str, ...] = ()
-    mimics: tuple[str, ...] = ()  # joints that only repeat another, and need not be learnt
-    overheard: bool = False  # nobody chose these names, so some may belong to other things
-
-    def fit(self, taught: "Layout | None") -> "Layout":
-        """Return the layout to learn in: that of the memory, if there is one, else this one."""
-        if taught is None:
-            return replace(self, names=tuple(n for n in self.names if n not in self.mimics))
-        if self.source != taught.source:
-            raise Mismatch(
-                f"the memory was taught with {taught.source}, but the input is {self.source}"
-            )
-        missing, extra = set(taught.names) - set(self.names), set(self.names) - set(taught.names)
-        if missing or (extra and not self.overheard):
-            raise Mismatch(
-                f"the memory was taught with the {taught.source} {', '.join(taught.names)}, "
-                f"but the input has {', '.join(self.names)}"
-            )
-        return replace(
-            taught,
-            continuous=tuple(sorted({*taught.continuous, *self.continuous})),
-            prismatic=tuple(sorted({*taught.prismatic, *self.prismatic})),
-        )
 
 
 @dataclass(frozen=True)

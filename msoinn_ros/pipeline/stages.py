@@ -1,13 +1,14 @@
 """Make a modality's stages from a configuration."""
 
 from msoinn_ros.arm.settings import JointSettings
+from msoinn_ros.config.configuration import Configuration, learner_node
+from msoinn_ros.config.inputs import CameraSettings
+from msoinn_ros.config.learners import ArmLearnerSettings, LearnerSettings
+from msoinn_ros.layout import POSE
 from msoinn_ros.pipeline.arm_learner import ArmLearner
-from msoinn_ros.pipeline.camera_features import CameraFeatures, CameraSettings
-from msoinn_ros.pipeline.configuration import Configuration, learner_node
+from msoinn_ros.pipeline.camera_features import CameraFeatures
 from msoinn_ros.pipeline.joint_listener import JointListener
 from msoinn_ros.pipeline.learner import Learner, VectorLearner
-from msoinn_ros.pipeline.learner_settings import ArmLearnerSettings, LearnerSettings
-from msoinn_ros.pipeline.samples import POSE
 from msoinn_ros.pipeline.vector_listener import VectorListener
 
 Source = CameraFeatures | JointListener | VectorListener

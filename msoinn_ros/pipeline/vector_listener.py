@@ -1,29 +1,15 @@
 """Input stage: the numeric fields of any message to a vector."""
 
-from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
+from msoinn_ros.config.inputs import VectorSettings
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.parameters import Settings, parameter
-from msoinn_ros.pipeline.samples import Layout, Sample
+from msoinn_ros.layout import Layout
+from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.stamps import Pace
-
-
-@dataclass(frozen=True)
-class VectorSettings(Settings):
-    topic: str = parameter("", "The topic, of any message type.")
-    fields: tuple[str, ...] = parameter(
-        (), "Its numbers or arrays of numbers, such as `wrench.force.x` or `data`."
-    )
-    period: float = parameter(0.02, "Seconds between the readings passed on.", within=(0, 0.5))
-
-    def check(self) -> None:
-        for name in ("topic", "fields"):
-            if not getattr(self, name):
-                raise MsoinnError(f"{name} is empty; a listener needs a topic and its fields")
 
 
 class VectorListener:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from msoinn_ros.pipeline.learner_settings import LearnerSettings
+from msoinn_ros.config.learners import LearnerSettings
 from msoinn_ros.pipeline.memory import Memory
 
 

@@ -7,12 +7,12 @@ from xml.etree.ElementTree import Element, tostring
 
 import numpy as np
 
+from msoinn_ros.config.associator import AssociatorSettings
+from msoinn_ros.config.configuration import Configuration, learner_node, load_configuration
+from msoinn_ros.config.learners import LearnerSettings
+from msoinn_ros.layout import POSE
 from msoinn_ros.pipeline.announcements import title
-from msoinn_ros.pipeline.associator_settings import AssociatorSettings
-from msoinn_ros.pipeline.configuration import Configuration, learner_node, load_configuration
-from msoinn_ros.pipeline.learner_settings import LearnerSettings
 from msoinn_ros.pipeline.memory import Memory
-from msoinn_ros.pipeline.samples import POSE
 from msoinn_ros.report.files import check_output
 from msoinn_ros.report.findings import Association, close_pairs, list_associations
 from msoinn_ros.report.graphs import draw_graph

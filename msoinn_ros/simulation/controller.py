@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from msoinn_ros.arm.space import JointSpace
+from msoinn_ros.joint_space import JointSpace
 from msoinn_ros.motion.legs import Command, cubic
 
 _STOPPED = np.finfo(np.float32).eps

@@ -12,7 +12,7 @@ from msoinn_ros.vision.descriptors import open_descriptor
 from msoinn_ros.vision.finder import Finder
 from msoinn_ros.vision.inputs import ALIGNER_FILL
 from msoinn_ros.vision.region import Box, Region
-from msoinn_ros.vision.scout import Frame, Scout
+from msoinn_ros.vision.search_scheduler import Frame, SearchScheduler
 from msoinn_ros.vision.views import Place, View
 from msoinn_ros.vision.whole_views import WholeViewTracker
 
@@ -45,7 +45,7 @@ class SignCamera:
         if finder not in ("network", "none"):
             raise MsoinnError(f"finder must be network or none, not {finder!r}")
         self._describe = open_descriptor(descriptor)
-        self._scout = Scout() if finder == "network" else Frame
+        self._schedule = SearchScheduler() if finder == "network" else Frame
         self.forget_view()
         self._finder = Finder(self._is_familiar) if finder == "network" else None
         self._skip_empty = skip_empty
@@ -67,7 +67,7 @@ class SignCamera:
 
     def prepare(self, stamp_ns: int, bgr: np.ndarray) -> Frame:
         """The first half of `see`, which may run ahead of the second on another thread."""
-        return self._scout(stamp_ns, bgr)
+        return self._schedule(stamp_ns, bgr)
 
     def look(self, frame: Frame) -> list[Sighting]:
         """Return the frame's sign, if any, after its sightings in frames that had seemed empty."""

@@ -9,7 +9,7 @@ import numpy as np
 from msoinn_ros.vision.aligner import Aligner, Alignment
 from msoinn_ros.vision.proposer import Proposal, Proposer
 from msoinn_ros.vision.region import Region
-from msoinn_ros.vision.scout import Frame
+from msoinn_ros.vision.search_scheduler import Frame
 
 MAX_CHECKS = 3  # proposals given to the aligner in one search
 MIN_EVIDENCE = 2.5  # log-odds, from both networks

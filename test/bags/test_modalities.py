@@ -13,7 +13,7 @@ from msoinn_ros.bags.bag import Excerpt
 from msoinn_ros.bags.reading import SampleReader
 from msoinn_ros.bags.sessions import recall
 from msoinn_ros.bags.topics import Needs
-from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.pipeline.storage import load_memory
 
 

@@ -11,10 +11,12 @@ from sensor_msgs.msg import CompressedImage
 from std_msgs.msg import Float64MultiArray
 
 from msoinn_ros.bags.replay import nodes_command
-from msoinn_ros.nodes.operator import Operator, spinning, wait_for
-from msoinn_ros.pipeline.configuration import ASSOCIATOR, load_configuration
+from msoinn_ros.config.configuration import ASSOCIATOR, load_configuration
+from msoinn_ros.nodes.operator import Operator
+from msoinn_ros.nodes.spinning import spinning
 from msoinn_ros.pipeline.storage import default_folder, load_memory
 from msoinn_ros.processes import MSOINN, running
+from msoinn_ros.waiting import wait_for
 
 NAMESPACE = f"replay_{os.getpid()}"
 

@@ -5,7 +5,7 @@ import random
 import pytest
 from rclpy.node import Node
 
-from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.config.configuration import load_configuration
 
 NAMESPACES = ("/", "/cell", "/cell/left", "/cells")
 NAMES = (

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from msoinn_ros.cli.parameters import reference
+from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.config.ros_arguments import split_ros_arguments
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.pipeline.configuration import load_configuration
 
 CLEAN = "arm_commander:\n  ros__parameters:\n    joints: [a, b]\n    speed: 1.0\n"
 BOMB = "".join(

@@ -6,9 +6,9 @@ import pytest
 from bag_writing import JOINTS, LESSONS, showings, write_bag
 from commands import msoinn, read_table, recalled
 
+from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.experiments.scenes import Classroom, View, film
 from msoinn_ros.experiments.summary import settling_point
-from msoinn_ros.pipeline.configuration import load_configuration
 
 
 def test_one_round_gives_every_table_and_plot(tmp_path):

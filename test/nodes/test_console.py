@@ -6,8 +6,8 @@ import subprocess
 import pytest
 from rig import open_rig, picture
 
-from msoinn_ros.nodes.operator import wait_for
 from msoinn_ros.processes import MSOINN, running
+from msoinn_ros.waiting import wait_for
 
 
 class Terminal:

@@ -1,7 +1,7 @@
 import subprocess
 
-from msoinn_ros.demo import LESSONS
 from msoinn_ros.processes import MSOINN
+from msoinn_ros.simulation.ros.demo import LESSONS
 
 
 def test_the_demo_gets_every_pose_back_and_writes_a_report(ros, tmp_path):

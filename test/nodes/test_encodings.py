@@ -11,9 +11,9 @@ from rig import open_rig
 from sensor_msgs.msg import Image
 
 from msoinn_ros.cli import main
-from msoinn_ros.nodes.operator import wait_for
 from msoinn_ros.stamps import SECOND
 from msoinn_ros.vision.frames import ENCODINGS
+from msoinn_ros.waiting import wait_for
 
 POSE, TOPIC = (0.8, 0.2, -0.3), "camera/image_raw"
 EMPTY = image("bgr8", np.full((HEIGHT, 3 * WIDTH), 170, np.uint8))

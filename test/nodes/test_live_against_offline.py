@@ -10,9 +10,9 @@ from rig import APART, open_rig
 from sensor_msgs.msg import CompressedImage, JointState
 
 from msoinn_ros.cli import main
-from msoinn_ros.nodes.operator import wait_for
 from msoinn_ros.pipeline.storage import MAIN
 from msoinn_ros.stamps import SECOND, stamp_of
+from msoinn_ros.waiting import wait_for
 
 LESSONS = {"stop": (0.1, -0.6, 0.9), "turn_left": (0.8, 0.2, -0.3), "speed_30": (-1.0, 0.4, 0.0)}
 QUESTIONS = ["speed_30", "no_entry", "stop", "turn_left", "stop"]

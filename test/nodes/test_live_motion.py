@@ -16,8 +16,9 @@ from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.operator import spinning, wait_for
+from msoinn_ros.nodes.spinning import spinning
 from msoinn_ros.stamps import SECOND
+from msoinn_ros.waiting import wait_for
 
 NEAR, FAR, BEYOND = [0.2, 0.005, 3.141], [1.5, 0.0, -3.0], [2.2, 0.0, 0.0]
 HOME = [0.0, 0.0, -3.0]

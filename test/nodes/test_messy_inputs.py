@@ -14,12 +14,13 @@ from sensor_msgs.msg import CompressedImage, JointState
 from std_msgs.msg import Header, String
 
 from msoinn_ros.association.matches import Match, Radii
+from msoinn_ros.layout import Layout
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.operator import wait_for
-from msoinn_ros.nodes.records import pack
 from msoinn_ros.pipeline.knowledge import Knowledge
-from msoinn_ros.pipeline.samples import Layout, Sample
+from msoinn_ros.pipeline.samples import Sample
+from msoinn_ros.records import pack
 from msoinn_ros.stamps import SECOND
+from msoinn_ros.waiting import wait_for
 
 rng = random.Random(0)
 LASTING = wire.DESCRIPTIONS  # a QoS that suits every subscriber

@@ -6,7 +6,8 @@ import link_cuts
 from hosts import ip, run_on_arm_host
 from rig import NODES, open_rig
 
-from msoinn_ros.nodes.operator import ros_context, wait_for
+from msoinn_ros.nodes.spinning import ros_context
+from msoinn_ros.waiting import wait_for
 
 
 def outlast_every_lease(rig):

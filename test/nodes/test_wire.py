@@ -5,9 +5,9 @@ from classroom import ARM, Classroom, pose, sign
 from msoinn_ros.association.matches import Match, Radii
 from msoinn_ros.association.pairing import Lesson, Part
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes.records import pack, unpack
 from msoinn_ros.pipeline.knowledge import Knowledge, Request
 from msoinn_ros.pipeline.samples import Sample
+from msoinn_ros.records import pack, unpack
 
 
 def carried(record):

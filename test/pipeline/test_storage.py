@@ -12,9 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.layout import Mismatch
 from msoinn_ros.pipeline import memory_format
 from msoinn_ros.pipeline.memory_format import Damaged, decode, encode
-from msoinn_ros.pipeline.samples import Mismatch, Sample
+from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.pipeline.storage import MAIN, SPARE, MemoryStore, load_memory
 
 

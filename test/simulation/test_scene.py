@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import pytest
 
 from msoinn_ros.arm.settings import CommanderSettings
+from msoinn_ros.config.configuration import COMMANDER, load_configuration
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.pipeline.configuration import COMMANDER, load_configuration
 from msoinn_ros.simulation.presenter import View, showing
 from msoinn_ros.simulation.routes import read_routes, shipped_routes
 from msoinn_ros.simulation.scene import ARM, write_world

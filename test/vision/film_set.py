@@ -6,9 +6,10 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
-from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.config.configuration import load_configuration
+from msoinn_ros.layout import Layout
 from msoinn_ros.pipeline.offline import Pipeline
-from msoinn_ros.pipeline.samples import Layout, Sample
+from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.pipeline.stages import make_source
 from msoinn_ros.stamps import SECOND
 from msoinn_ros.vision.signs import draw_sign, photograph

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from msoinn_ros.vision.finder import Finder
-from msoinn_ros.vision.scout import Scout
+from msoinn_ros.vision.search_scheduler import SearchScheduler
 from msoinn_ros.vision.signs import SIGNS, draw_sign, photograph
 
 FRAME_NS = 66_000_000
@@ -25,10 +25,10 @@ def paste(frame, name, centre, side):
 
 class Watcher:
     def __init__(self):
-        self.scout, self.finder = Scout(), Finder(lambda *_: False)
+        self.schedule, self.finder = SearchScheduler(), Finder(lambda *_: False)
 
     def trail(self, stamp, bgr):
-        return self.finder.find(self.scout(stamp, bgr))
+        return self.finder.find(self.schedule(stamp, bgr))
 
     def find(self, stamp, bgr):
         trail = self.trail(stamp, bgr)

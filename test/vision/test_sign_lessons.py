@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 from encoded_frames import image, rows_in
 
-from msoinn_ros.pipeline.camera_features import CameraFeatures, CameraSettings
-from msoinn_ros.pipeline.configuration import load_configuration
+from msoinn_ros.config.configuration import load_configuration
+from msoinn_ros.config.inputs import CameraSettings
+from msoinn_ros.layout import Layout
+from msoinn_ros.pipeline.camera_features import CameraFeatures
 from msoinn_ros.pipeline.offline import Pipeline
-from msoinn_ros.pipeline.samples import Layout, Sample
+from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.stamps import SECOND
 from msoinn_ros.vision.signs import SIGNS, photograph
 

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from msoinn_ros.config.learners import AlgorithmSettings
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.layout import POSE
 from msoinn_ros.parameters import parameter, unknown
-from msoinn_ros.pipeline.learner_settings import AlgorithmSettings
-from msoinn_ros.pipeline.samples import POSE
 
 
 @dataclass(frozen=True)

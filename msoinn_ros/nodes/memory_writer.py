@@ -17,7 +17,7 @@ class Outcome(NamedTuple):
     trouble: str  # why not, or what went wrong after the memory was saved
 
 
-class Scribe:
+class MemoryWriter:
     """Saves one change at a time, then calls `on_saved` on the node's own thread."""
 
     def __init__(

@@ -10,16 +10,16 @@ from trajectory_msgs.msg import JointTrajectory
 
 from msoinn_ros.arm.limits import find_limits
 from msoinn_ros.arm.settings import CommanderSettings, JointSettings
+from msoinn_ros.config.configuration import COMMANDER, load_configuration
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.motion.legs import Command, Leg, command_for, least_duration
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.operator import wait_while_running
-from msoinn_ros.pipeline.configuration import COMMANDER, load_configuration
 from msoinn_ros.processes import Processes
 from msoinn_ros.simulation import presenter
 from msoinn_ros.simulation.gazebo import CONFIGURATION
 from msoinn_ros.simulation.script import STILLNESS, TOLERANCE, gap
 from msoinn_ros.stamps import nanoseconds, stamp_of
+from msoinn_ros.waiting import wait_while_running
 
 _HISTORY = 30_000  # joint states, ten minutes' worth
 _REST_TIME = 0.2  # s
@@ -28,11 +28,11 @@ _LATE = 5.0  # s past the end of a move
 _PRESENTER_TOLERANCE = 0.02  # m or rad
 
 
-class Rig(Node):
+class SceneControl(Node):
     """Use it inside `spinning`. Any wait fails once one of `processes` ends."""
 
     def __init__(self, namespace: str, processes: Processes) -> None:
-        super().__init__("msoinn_rig", namespace=namespace)
+        super().__init__("msoinn_scene_control", namespace=namespace)
         self._processes = processes
         self._settings = load_configuration([CONFIGURATION]).of(COMMANDER, CommanderSettings)
         self._limits = find_limits(self._settings, {})

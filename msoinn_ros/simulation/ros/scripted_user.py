@@ -3,74 +3,74 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from msoinn_ros.config.configuration import ASSOCIATOR, COMMANDER
 from msoinn_ros.motion.commander import MOVING
-from msoinn_ros.nodes.gazebo.recorders import recording
-from msoinn_ros.nodes.gazebo.rig import Rig
 from msoinn_ros.nodes.operator import Operator
-from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER
 from msoinn_ros.simulation.presenter import View
+from msoinn_ros.simulation.ros.recorders import recording
+from msoinn_ros.simulation.ros.scene_control import SceneControl
 from msoinn_ros.simulation.script import HOME, POSES, SHOWING_TIME, Outcome, gap, judge
 from msoinn_ros.stamps import stamp_of
 
 _AWAY = 0.3  # rad; the arm starts each showing at least this far from the sign's pose
 
 
-def start_recalling(rig: Rig, operator: Operator) -> str:
+def start_recalling(scene: SceneControl, operator: Operator) -> str:
     """Leave teach mode and turn motion on. Return the commander's answer."""
     operator.call("teach", on=False)
-    rig.wait(lambda: operator.says(ASSOCIATOR).startswith("recall"), "recall mode")
+    scene.wait(lambda: operator.says(ASSOCIATOR).startswith("recall"), "recall mode")
     return operator.call("enable_motion")
 
 
-class Teacher:
-    def __init__(self, rig: Rig, operator: Operator) -> None:
-        self._rig, self._operator = rig, operator
+class ScriptedUser:
+    def __init__(self, scene: SceneControl, operator: Operator) -> None:
+        self._scene, self._operator = scene, operator
         self.caption = "Teach: pose the arm, and show it a sign"  # for the animation
 
     def teach(self, lessons: Sequence[tuple[str, View]], bag: Path | None) -> None:
         print("Teaching: the arm holds a pose while the camera sees a sign.", flush=True)
-        with recording(self._rig, bag):
+        with recording(self._scene, bag):
             self._operator.call("teach")
             for lesson in lessons:
                 self._teach(*lesson)
         self._operator.call("teach", on=False)
-        self._rig.pose(HOME)
+        self._scene.pose(HOME)
 
     def examine(self, trials: Sequence[tuple[str, View]], bag: Path | None) -> list[Outcome]:
         print("Recalling: each sign is shown from a new viewpoint, with motion on.", flush=True)
-        start_recalling(self._rig, self._operator)
-        with recording(self._rig, bag):
+        start_recalling(self._scene, self._operator)
+        with recording(self._scene, bag):
             return [self._try(*trial) for trial in trials]
 
     def _teach(self, sign: str, view: View) -> None:
-        rig, operator = self._rig, self._operator
+        scene, operator = self._scene, self._operator
         said = len(operator.announcements)
-        rig.pose(POSES[sign])
-        rig.show(sign, view, SHOWING_TIME)
+        scene.pose(POSES[sign])
+        scene.show(sign, view, SHOWING_TIME)
         state = operator.says(ASSOCIATOR)
-        rig.hide()
+        scene.hide()
         news = "; ".join(operator.announcements[said:]) or f"nothing yet ({state})"
         print(f"  {sign:<14} {news}", flush=True)
 
     def _try(self, sign: str, view: View) -> Outcome:
-        rig, operator = self._rig, self._operator
-        if sign in POSES and gap(rig.position, POSES[sign]) < _AWAY:
+        scene, operator = self._scene, self._operator
+        if sign in POSES and gap(scene.position, POSES[sign]) < _AWAY:
             operator.call("enable_motion", on=False)
-            rig.pose(HOME)
+            scene.pose(HOME)
         operator.call("enable_motion")  # a stop fails its own showing, and not all that follow
         self.caption = (
             "Recall: the sign alone brings its pose back"
             if sign in POSES
             else "A sign that was never taught moves nothing"
         )
-        start, heard = rig.now, len(operator.recalls)
-        rig.show(sign, view, SHOWING_TIME)
-        rig.wait(self._is_at_rest, "the arm to arrive")
+        start, heard = scene.now, len(operator.recalls)
+        scene.show(sign, view, SHOWING_TIME)
+        scene.wait(self._is_at_rest, "the arm to arrive")
         state = operator.says(ASSOCIATOR)
-        rig.hide()
-        rig.wait(self._is_at_rest, "the arm to rest")  # the empty room must move nothing
-        recalls = {stamp_of(m, received=0): rig.positions_in(m) for m in operator.recalls[heard:]}
-        outcome = judge(sign, view, start, rig.path_since(start), recalls)
+        scene.hide()
+        scene.wait(self._is_at_rest, "the arm to rest")  # the empty room must move nothing
+        recalls = {stamp_of(m, received=0): scene.positions_in(m) for m in operator.recalls[heard:]}
+        outcome = judge(sign, view, start, scene.path_since(start), recalls)
 
         error = outcome.end_error
         detail = "never taught" if error is None else f"{error:.4f} rad from its pose"
@@ -80,4 +80,4 @@ class Teacher:
         return outcome
 
     def _is_at_rest(self) -> bool:
-        return self._rig.is_still() and not self._operator.says(COMMANDER).startswith(MOVING)
+        return self._scene.is_still() and not self._operator.says(COMMANDER).startswith(MOVING)

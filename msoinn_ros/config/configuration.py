@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from msoinn_ros.arm.settings import ArmSettings, CommanderSettings, JointSettings
+from msoinn_ros.config.associator import AssociatorSettings
+from msoinn_ros.config.inputs import CameraSettings, VectorSettings
+from msoinn_ros.config.learners import ArmLearnerSettings, LearnerSettings
 from msoinn_ros.config.sources import Sources
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.layout import POSE
 from msoinn_ros.parameters import Settings, unknown
-from msoinn_ros.pipeline.associator_settings import AssociatorSettings
-from msoinn_ros.pipeline.camera_features import CameraSettings
-from msoinn_ros.pipeline.learner_settings import ArmLearnerSettings, LearnerSettings
-from msoinn_ros.pipeline.samples import POSE
-from msoinn_ros.pipeline.vector_listener import VectorSettings
 
 S = TypeVar("S", bound=Settings)
 InputSettings = CameraSettings | JointSettings | VectorSettings

@@ -10,7 +10,7 @@ from msoinn_ros.association.timeline import Timeline
 from msoinn_ros.stamps import SECOND, nanoseconds
 
 
-class Teacher:
+class LessonScheduler:
     """Pairs every two modalities. The earlier in `modalities` is the cue; the last is the pose."""
 
     def __init__(self, modalities: Sequence[str], teach_time: float, reteach_time: float) -> None:
@@ -64,7 +64,7 @@ class Teacher:
             pairing.dismiss(seen if in_view else None)
 
 
-class PaperTeacher(Teacher):
+class PaperLessonScheduler(LessonScheduler):
     """Learns every input of every modality, a second at a time, steady or not."""
 
     _since = 0

@@ -1,6 +1,6 @@
 """A stand-in for ros_gz_bridge, for the message types of our world. It reads the same file.
 
-python -m msoinn_ros.nodes.gazebo.bridge --ros-args -p config_file:=FILE
+python -m msoinn_ros.simulation.ros.bridge --ros-args -p config_file:=FILE
 """
 
 import importlib

@@ -9,9 +9,9 @@ from rclpy.node import Node
 from sensor_msgs.msg import Image, JointState
 
 from msoinn_ros.arm.settings import JointSettings
-from msoinn_ros.nodes.gazebo.rig import Rig
-from msoinn_ros.nodes.operator import spinning
-from msoinn_ros.pipeline.camera_features import CameraSettings
+from msoinn_ros.config.inputs import CameraSettings
+from msoinn_ros.nodes.spinning import spinning
+from msoinn_ros.simulation.ros.scene_control import SceneControl
 from msoinn_ros.stamps import stamp_of
 from msoinn_ros.vision.frames import decode_frame
 
@@ -19,45 +19,45 @@ _DEPTH = 100  # messages that may wait while the disk is busy
 
 
 @contextmanager
-def recording(rig: Rig, path: Path | None) -> Iterator[None]:
+def recording(scene: SceneControl, path: Path | None) -> Iterator[None]:
     """Write the camera and the arm's joint states to a bag, if there is a path."""
     if path is None:
         yield
         return
     from msoinn_ros.simulation.recording import open_bag  # ROS does not bring rosbags along
 
-    node = Node("msoinn_recorder", namespace=rig.get_namespace())
+    node = Node("msoinn_recorder", namespace=scene.get_namespace())
     inputs = {CameraSettings.topic: Image, JointSettings.topic: JointState}
     kinds = {node.resolve_topic_name(topic): kind for topic, kind in inputs.items()}
     heard = set()
     with open_bag(path, {t: f"sensor_msgs/msg/{k.__name__}" for t, k in kinds.items()}) as write:
 
         def on_message(topic: str, data: bytes) -> None:
-            write(topic, rig.now, data)
+            write(topic, scene.now, data)
             heard.add(topic)
 
         for topic, kind in kinds.items():
             node.create_subscription(kind, topic, partial(on_message, topic), _DEPTH, raw=True)
         with spinning(node):
-            rig.wait(lambda: heard == kinds.keys(), "the topics to record")
+            scene.wait(lambda: heard == kinds.keys(), "the topics to record")
             yield
 
 
 @contextmanager
-def filming(rig: Rig, path: Path | None, caption: Callable[[], str]) -> Iterator[None]:
+def filming(scene: SceneControl, path: Path | None, caption: Callable[[], str]) -> Iterator[None]:
     """Write the overview camera's frames to a GIF, if there is a path."""
     if path is None:
         yield
         return
     from msoinn_ros.simulation.animation import Animation  # nor Pillow
 
-    node, animation = Node("msoinn_film", namespace=rig.get_namespace()), Animation()
+    node, animation = Node("msoinn_film", namespace=scene.get_namespace()), Animation()
 
     def on_frame(frame: Image) -> None:
         animation.add(stamp_of(frame, received=0), decode_frame(frame)[..., ::-1], caption())
 
     node.create_subscription(Image, "overview/image_raw", on_frame, _DEPTH)
     with spinning(node):
-        rig.wait(lambda: animation.frames, "the overview camera")
+        scene.wait(lambda: animation.frames, "the overview camera")
         yield
     animation.save(path)

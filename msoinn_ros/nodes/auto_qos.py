@@ -14,7 +14,7 @@ from msoinn_ros.nodes.streams import StreamSubscription
 _LARGEST_BATCH = 200
 
 
-class Inlet:
+class AutoQosSubscription:
     """Listens to the first of `topics` that has a publisher of one of `types` (of any, if none).
 
     A reliable subscriber hears nothing from a best-effort publisher, and a best-effort one loses

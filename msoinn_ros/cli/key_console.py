@@ -11,11 +11,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from queue import SimpleQueue
 
+from msoinn_ros.config.configuration import ASSOCIATOR, COMMANDER
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes.operator import Operator
 from msoinn_ros.nodes.stage import OK
 from msoinn_ros.pipeline.announcements import is_lesson
-from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER
 
 HELP = "t teach   r recall   m motion on   SPACE stop   f forget   u undo   s save   q quit"
 _STOP = ("enable_motion", False)

@@ -6,14 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
+from msoinn_ros.config.configuration import ASSOCIATOR, COMMANDER
 from msoinn_ros.motion.commander import MOVING
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.operator import Operator, ros_context, spinning, wait_for, wait_while_running
-from msoinn_ros.nodes.stand_ins import DrawnCamera, KinematicArm
-from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER
+from msoinn_ros.nodes.operator import Operator
+from msoinn_ros.nodes.spinning import ros_context, spinning
 from msoinn_ros.processes import MSOINN, QUIET, isolate, run_words, running
+from msoinn_ros.simulation.ros.stand_ins import DrawnCamera, KinematicArm
 from msoinn_ros.stamps import nanoseconds
 from msoinn_ros.vision.signs import photograph
+from msoinn_ros.waiting import wait_for, wait_while_running
 
 NAMESPACE = "demo"
 JOINTS = ("shoulder", "elbow", "wrist")

@@ -14,9 +14,9 @@ from trajectory_msgs.msg import JointTrajectory
 
 from msoinn_ros.arm.description import read_joints
 from msoinn_ros.arm.settings import CommanderSettings, JointSettings
+from msoinn_ros.config.inputs import CameraSettings
 from msoinn_ros.motion.legs import Command
 from msoinn_ros.nodes import wire
-from msoinn_ros.pipeline.camera_features import CameraSettings
 from msoinn_ros.simulation.controller import TrajectoryController
 from msoinn_ros.stamps import SECOND
 

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from msoinn_ros.nodes.gazebo.rig import Rig
-from msoinn_ros.nodes.operator import Operator, ros_context, spinning
+from msoinn_ros.nodes.operator import Operator
+from msoinn_ros.nodes.spinning import ros_context, spinning
 from msoinn_ros.processes import MSOINN, QUIET, Processes, isolate, running
 from msoinn_ros.simulation import gazebo
+from msoinn_ros.simulation.ros.scene_control import SceneControl
 from msoinn_ros.simulation.scene import write_world
 
 
@@ -33,11 +34,11 @@ def simulating(namespace: str, headless: bool, words: Sequence[str]) -> Iterator
 
 
 @contextmanager
-def connected(namespace: str, processes: Processes) -> Iterator[tuple[Rig, Operator]]:
+def connected(namespace: str, processes: Processes) -> Iterator[tuple[SceneControl, Operator]]:
     """Wait until frames and joint states flow."""
     with ros_context():
-        rig, operator = Rig(namespace, processes), Operator(namespace)
-        with spinning(rig, operator):
-            rig.wait(rig.is_ready, f"the simulation in {rig.get_namespace()}")
-            rig.wait(operator.is_ready, "the nodes to start")
-            yield rig, operator
+        scene, operator = SceneControl(namespace, processes), Operator(namespace)
+        with spinning(scene, operator):
+            scene.wait(scene.is_ready, f"the simulation in {scene.get_namespace()}")
+            scene.wait(operator.is_ready, "the nodes to start")
+            yield scene, operator

@@ -16,7 +16,7 @@ class Frame:
     proposals: list[Proposal] | None = None  # if the whole frame is to be searched
 
 
-class Scout:
+class SearchScheduler:
     """Proposes places in five frames a second."""
 
     def __init__(self) -> None:

@@ -4,12 +4,12 @@ from cmd import Cmd
 
 import numpy as np
 
+from msoinn_ros.config.configuration import ASSOCIATOR, COMMANDER
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes.gazebo.rig import Rig
-from msoinn_ros.nodes.gazebo.teacher import start_recalling
 from msoinn_ros.nodes.operator import Operator
-from msoinn_ros.pipeline.configuration import ASSOCIATOR, COMMANDER
 from msoinn_ros.simulation.presenter import View
+from msoinn_ros.simulation.ros.scene_control import SceneControl
+from msoinn_ros.simulation.ros.scripted_user import start_recalling
 from msoinn_ros.simulation.script import SHOWING_TIME
 from msoinn_ros.stamps import nanoseconds
 from msoinn_ros.vision.signs import SIGNS
@@ -22,9 +22,9 @@ class Prompt(Cmd):
         "pose 0 0 0 0 0 0; show stop.\n`help` lists the commands."
     )
 
-    def __init__(self, rig: Rig, operator: Operator, seed: int) -> None:
+    def __init__(self, scene: SceneControl, operator: Operator, seed: int) -> None:
         super().__init__()
-        self._rig, self._operator = rig, operator
+        self._scene, self._operator = scene, operator
         self._rng = np.random.default_rng(seed)
         self._announced = 0
         self._motion_wanted = False
@@ -33,11 +33,11 @@ class Prompt(Cmd):
         """Go into teach mode. Pose the arm and show the first sign before you do."""
         print(self._operator.call("teach"))
         self._motion_wanted = False
-        self._rig.wait_until(self._rig.now + nanoseconds(SHOWING_TIME))
+        self._scene.wait_until(self._scene.now + nanoseconds(SHOWING_TIME))
 
     def do_recall(self, _: str) -> None:
         """Go into recall mode, and turn motion on."""
-        print(start_recalling(self._rig, self._operator))
+        print(start_recalling(self._scene, self._operator))
         self._motion_wanted = True
 
     def do_pose(self, values: str) -> None:
@@ -48,17 +48,17 @@ class Prompt(Cmd):
             raise MsoinnError(f"a pose is six numbers: {error}") from error
         self._operator.call("enable_motion", on=False)  # or a recall would fight this move
         try:
-            self._rig.pose(pose)
+            self._scene.pose(pose)
         finally:
             if self._motion_wanted:
                 self._operator.call("enable_motion")
 
     def do_show(self, sign: str) -> None:
         """show SIGN: raise a sign at a new viewpoint, and leave it there. Tab lists the signs."""
-        self._rig.hide()
-        self._rig.show(sign, View.random(self._rng), SHOWING_TIME)
-        self._rig.wait(self._rig.is_still, "the arm to rest")
-        pose = " ".join(f"{round(value, 2) + 0.0:g}" for value in self._rig.position)
+        self._scene.hide()
+        self._scene.show(sign, View.random(self._rng), SHOWING_TIME)
+        self._scene.wait(self._scene.is_still, "the arm to rest")
+        pose = " ".join(f"{round(value, 2) + 0.0:g}" for value in self._scene.position)
         says = self._operator.says
         print(f"{says(ASSOCIATOR)}; {says(COMMANDER)}; the arm is at {pose}")
 
@@ -67,7 +67,7 @@ class Prompt(Cmd):
 
     def do_hide(self, _: str) -> None:
         """Lower the sign."""
-        self._rig.hide()
+        self._scene.hide()
 
     def do_forget(self, _: str) -> None:
         """Forget the sign in view."""

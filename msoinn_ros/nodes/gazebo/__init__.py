@@ -1,1 +1,0 @@
-"""The ROS side of the simulation: the bridge, the scripted teacher and the prompt."""
