@@ -22,7 +22,7 @@ from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.config.inputs import CameraSettings
 from msoinn_ros.nodes.spinning import ros_context
 from msoinn_ros.pipeline.camera_features import CameraFeatures
-from msoinn_ros.pipeline.storage import MemoryStore
+from msoinn_ros.memory.store import MemoryStore
 from msoinn_ros.processes import MSOINN, isolate
 from msoinn_ros.stamps import SECOND
 

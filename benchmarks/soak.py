@@ -20,7 +20,8 @@ from msoinn_ros.config.inputs import CameraSettings
 from msoinn_ros.layout import POSE
 from msoinn_ros.pipeline.camera_features import CameraFeatures
 from msoinn_ros.pipeline.offline import Pipeline
-from msoinn_ros.pipeline.storage import MAIN, MemoryStore
+from msoinn_ros.memory.store import MAIN
+from msoinn_ros.memory.store import MemoryStore
 from msoinn_ros.stamps import SECOND
 
 SIGNS, FRAMES_A_SHOWING, SHOWINGS_A_ROW, ROWS = 50, 40, 5000, 5

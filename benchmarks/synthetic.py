@@ -13,7 +13,7 @@ from msoinn_ros.config.inputs import CameraSettings
 from msoinn_ros.layout import POSE, Layout
 from msoinn_ros.nodes import wire
 from msoinn_ros.pipeline.camera_features import CameraFeatures
-from msoinn_ros.pipeline.memory import Memory
+from msoinn_ros.memory.memory import Memory
 from msoinn_ros.pipeline.offline import Pipeline
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.stamps import SECOND

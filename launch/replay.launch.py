@@ -12,6 +12,7 @@ from msoinn_ros.bags import replay
 from msoinn_ros.config.configuration import COMMANDER, load_configuration
 from msoinn_ros.nodes.launching import declare_arguments, pipeline_processes
 
+_MODES = ("teach", "observe")
 _OPTIONS = {  # passed on to `msoinn replay`
     "rate": "Times real time",
     "start": "Seconds into the bag at which to start",
@@ -23,8 +24,14 @@ def generate_launch_description() -> LaunchDescription:
     return LaunchDescription(
         [
             DeclareLaunchArgument("bag", description="The recording"),
-            DeclareLaunchArgument(
-                "teach", default_value="false", choices=["true", "false"], description="Teach mode"
+            *(
+                DeclareLaunchArgument(
+                    mode,
+                    default_value="false",
+                    choices=["true", "false"],
+                    description=f"{mode} mode",
+                )
+                for mode in _MODES
             ),
             *(
                 DeclareLaunchArgument(name, default_value="", description=description)
@@ -40,8 +47,7 @@ def _processes(context: Any) -> list[Any]:
     given = context.launch_configurations
     files, settings = list(filter(None, [given["config"]])), shlex.split(given["set"])
     words = ["replay", "--no-nodes"]
-    if given["teach"] == "true":
-        words.append("--teach")
+    words += [f"--{mode}" for mode in _MODES if given[mode] == "true"]
     words += [f"--{n}={given[n]}" for n in (*_OPTIONS, "config", "memory", "namespace") if given[n]]
     words += [*(f"--set={setting}" for setting in settings), given["bag"]]
     player = Node(

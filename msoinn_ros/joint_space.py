@@ -36,3 +36,13 @@ class JointSpace:
 
     def distance(self, a: np.ndarray, b: np.ndarray) -> float:
         return float(self.gaps(a, b).max())
+
+    def distances(self, poses: np.ndarray, pose: np.ndarray) -> np.ndarray:
+        """Return the (n,) distances of (n, joints) poses from one."""
+        return self.gaps(poses, pose).max(axis=1)
+
+    def embed(self, poses: np.ndarray) -> np.ndarray:
+        """Return (n, joints) poses as points whose Euclidean distance is never above `distance`."""
+        angles, turns = poses * self.weights, self._turn > 0
+        points = np.hstack([angles[:, ~turns], np.cos(angles[:, turns]), np.sin(angles[:, turns])])
+        return points / math.sqrt(len(turns))

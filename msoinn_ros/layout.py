@@ -1,14 +1,28 @@
 """What the numbers of a modality mean, and whether an input fits a memory."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.joint_space import JointSpace
 
 POSE = "arm"  # the modality whose recall is a pose
 
 
 class Mismatch(MsoinnError):
     """The inputs are not the kind that the memory was taught with."""
+
+
+class EuclideanSpace:
+    """Distances for every modality but the arm. `JointSpace` says what the methods do."""
+
+    def distances(self, patterns: np.ndarray, pattern: np.ndarray) -> np.ndarray:
+        return np.linalg.norm(patterns - pattern, axis=1)
+
+    def embed(self, patterns: np.ndarray) -> np.ndarray:
+        return patterns
 
 
 @dataclass(frozen=True)
@@ -21,6 +35,18 @@ class Layout:
     prismatic: tuple[str, ...] = ()
     mimics: tuple[str, ...] = ()  # joints that only repeat another, and need not be learnt
     overheard: bool = False  # nobody chose these names, so some may belong to other things
+
+    @property
+    def is_camera(self) -> bool:
+        return not self.names
+
+    @cached_property
+    def joint_space(self) -> JointSpace:
+        return JointSpace(self.names, self.continuous, self.prismatic)
+
+    @property
+    def space(self) -> JointSpace | EuclideanSpace:
+        return self.joint_space if self.source == "joints" else EuclideanSpace()
 
     def fit(self, taught: "Layout | None") -> "Layout":
         """Return the layout to learn in: that of the memory, if there is one, else this one."""

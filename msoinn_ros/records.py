@@ -20,11 +20,18 @@ def pack(record: object) -> str:
     return json.dumps(record, default=_plain)
 
 
-def unpack(text: str, kind: Any) -> Any:
+def unpack(text: str | bytes, kind: Any) -> Any:
     """Return the record of type `kind` in `text`, or raise `MsoinnError`."""
     try:
         return _reader(kind)(json.loads(text))
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        AttributeError,
+        ArithmeticError,
+        RecursionError,
+    ) as error:
         raise MsoinnError(f"{text[:40]!r} is not what belongs there ({error!r})") from error
 
 
@@ -47,7 +54,7 @@ def _reader(kind: Any) -> Reader:
     origin, parts = get_origin(kind), get_args(kind)
     if isinstance(kind, type) and is_dataclass(kind):
         readers = {name: _reader(hint) for name, hint in get_type_hints(kind).items()}
-        return lambda value: kind(**{name: read(value[name]) for name, read in readers.items()})
+        return lambda value: kind(**{name: readers[name](item) for name, item in value.items()})
     if origin is UnionType:
         (read,) = (_reader(part) for part in parts if part is not NoneType)
         return lambda value: None if value is None else read(value)

@@ -11,8 +11,10 @@ from rig import APART, NODES, SETTINGS, open_rig, picture
 from msoinn_ros.clustering import MSoinn
 from msoinn_ros.layout import Layout
 from msoinn_ros.pipeline.knowledge import Knowledge
-from msoinn_ros.pipeline.memory import Memory
-from msoinn_ros.pipeline.storage import MAIN, MemoryStore, load_memory
+from msoinn_ros.memory.memory import Memory
+from msoinn_ros.memory.store import MAIN
+from msoinn_ros.memory.store import MemoryStore
+from msoinn_ros.memory.store import load_memory
 from msoinn_ros.waiting import wait_for
 
 SIGNS = ("stop", "turn_left", "give_way", "no_entry", "speed_30", "turn_right")

@@ -9,7 +9,7 @@ import numpy as np
 
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.operator import Operator
+from msoinn_ros.client import Client, Event, Kind, Mode, Motion
 from msoinn_ros.nodes.spinning import spinning
 from msoinn_ros.processes import MSOINN, running
 from msoinn_ros.simulation.ros.stand_ins import DrawnCamera, KinematicArm

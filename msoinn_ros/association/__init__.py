@@ -1,1 +1,1 @@
-"""What goes with what: showings, co-occurrence, links between nodes, recall and abstention."""
+"""What goes with what: showings, counts, lessons, recall and abstention."""

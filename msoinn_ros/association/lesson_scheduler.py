@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
+from msoinn_ros.association.lessons import LONGEST_LESSON, Lesson, Part
 from msoinn_ros.association.links import Associations
 from msoinn_ros.association.matches import Match
-from msoinn_ros.association.pairing import LONGEST_LESSON, Lesson, Pairing, Part, Rules
+from msoinn_ros.association.pairing import Pairing, Rules
 from msoinn_ros.association.timeline import Timeline
+from msoinn_ros.events import Reason, Status
 from msoinn_ros.stamps import SECOND, nanoseconds
 
 
@@ -15,9 +17,9 @@ class LessonScheduler:
 
     def __init__(self, modalities: Sequence[str], teach_time: float, reteach_time: float) -> None:
         self.timelines = {name: Timeline() for name in modalities}
-        times, pose = (nanoseconds(teach_time), nanoseconds(reteach_time)), modalities[-1]
+        rules, pose = Rules(nanoseconds(teach_time), nanoseconds(reteach_time)), modalities[-1]
         self._pairings = {
-            (cue, target): Pairing(cue, target, self.timelines, Rules(*times, target == pose))
+            (cue, target): Pairing(cue, target, self.timelines, rules)
             for cue, target in sorted(combinations(modalities, 2), key=lambda p: p[1] != pose)
         }
 
@@ -26,8 +28,9 @@ class LessonScheduler:
         return max((t.latest.stamp for t in self.timelines.values() if t.latest), default=0)
 
     @property
-    def hint(self) -> str:
-        return next(iter(self._pairings.values())).hint
+    def status(self) -> Status:
+        """What teaching the first cue is waiting for."""
+        return next(iter(self._pairings.values())).status
 
     def notice(self, match: Match) -> None:
         self.timelines[match.modality].add(match)
@@ -45,7 +48,7 @@ class LessonScheduler:
         return self._pairings[cue, target].offset.shift
 
     def next_lesson(
-        self, teaching: bool, associations: Associations, revisions: Mapping[str, int]
+        self, teaching: bool, associations: Associations, revisions: Mapping[str, range]
     ) -> Lesson | None:
         for pairing in self._pairings.values():
             new = pairing.propose(associations, revisions) if teaching else None
@@ -70,14 +73,14 @@ class PaperLessonScheduler(LessonScheduler):
     _since = 0
 
     @property
-    def hint(self) -> str:
-        return "learning from every input"
+    def status(self) -> Status:
+        return Status(Reason.EVERY_INPUT)
 
     def begin(self) -> None:
         self._since = self.now
 
     def next_lesson(
-        self, teaching: bool, associations: Associations, revisions: Mapping[str, int]
+        self, teaching: bool, associations: Associations, revisions: Mapping[str, range]
     ) -> Lesson | None:
         now = self.now
         if now and not self._since:  # teaching began before any input
@@ -88,7 +91,4 @@ class PaperLessonScheduler(LessonScheduler):
         if not teaching or end - self._since < SECOND:
             return None
         start, self._since = max(self._since + 1, end - LONGEST_LESSON), end
-        return Lesson(start, end, dict.fromkeys(active, Part(None)), continues=True)
-
-    def learnt(self, lesson: Lesson, clusters: Mapping[str, int]) -> None:
-        """Nothing stays open: the next lesson starts where this one ended."""
+        return Lesson(start, end, dict.fromkeys(active, Part(None)), vouched=False)

@@ -1,65 +1,33 @@
-"""Associations: counts of co-occurrence, kept on nodes and read by cluster."""
+"""What this package needs to know of a memory: each cluster's state, and what it leads to."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from itertools import combinations
+from typing import NamedTuple, Protocol
 
-import numpy as np
-
-Node = tuple[str, int]  # a modality, and a node id that is never reused
-Links = Mapping[tuple[Node, Node], int]  # how often two nodes won together; pairs are sorted
+from msoinn_ros.events import Code
 
 
-def co_occurrences(wins: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> Links:
-    """Count which nodes won at the same time.
-
-    `wins` holds each modality's stamps and winning nodes over one window, -1 where none won.
-    Each win of the slower stream is paired with the other stream's win that is nearest in time.
-    """
-    won = {name: (stamps[ids >= 0], ids[ids >= 0]) for name, (stamps, ids) in wins.items()}
-    counts: Counter[tuple[Node, Node]] = Counter()
-    for slow, fast in combinations(sorted(won, key=lambda name: (len(won[name][0]), name)), 2):
-        fast_stamps, fast_nodes = won[fast]
-        for stamp, node in zip(*won[slow], strict=True):
-            partner = fast_nodes[np.abs(fast_stamps - stamp).argmin()]
-            first, second = sorted([(slow, int(node)), (fast, int(partner))])
-            counts[first, second] += 1
-    return counts
+class State(Code):
+    TAUGHT = "taught"  # a person vouched for it
+    OBSERVED = "observed"  # linked by co-occurrence alone
+    SEEN = "seen"  # shown, and linked to nothing
+    IGNORED = "ignored"  # a person said that it means nothing
 
 
-class Associations:
-    """Links summed over today's clusters, in both directions.
+class Partner(NamedTuple):
+    """What a cluster is linked to in another modality."""
 
-    Clusters join, split and vanish, but links stay with their nodes, so nothing is carried over.
-    `clusters` maps each modality's node ids to cluster ids.
-    """
+    cluster: int | None  # None for a pose that no cluster holds yet
+    poses: tuple[tuple[float, ...], ...] = ()  # the steps, if that modality is the arm
+    taught: bool = False
+    share: float = 1.0  # of the cue's co-occurrences, where they were counted input by input
 
-    def __init__(self, links: Links, clusters: Mapping[str, Mapping[int, int]]) -> None:
-        totals: dict[tuple[str, int, str], dict[int, int]] = defaultdict(dict)
-        for ((one, one_node), (other, other_node)), count in links.items():
-            a, b = clusters[one][one_node], clusters[other][other_node]
-            forward, backward = totals[one, a, other], totals[other, b, one]
-            forward[b] = backward[a] = forward.get(b, 0) + count
-        self._totals = dict(totals)
 
-    def partners(self, modality: str, cluster: int, target: str) -> Mapping[int, int]:
-        """Return the clusters of `target` that `cluster` has occurred with, and how often."""
-        return self._totals.get((modality, cluster, target), {})
+class Associations(Protocol):
+    def state(self, modality: str, cluster: int) -> State | None:
+        """Return None for a cluster of the arm, and for one that is gone."""
 
-    def strongest(self, modality: str, cluster: int, target: str) -> tuple[int, float] | None:
-        """Return the most frequent partner (the oldest, in a tie) and its share of the count."""
-        partners = self.partners(modality, cluster, target)
-        if not partners:
-            return None
-        best = min(partners, key=lambda partner: (-partners[partner], partner))
-        return best, partners[best] / sum(partners.values())
+    def partner(self, modality: str, cluster: int, target: str) -> Partner | None: ...
 
-    def pairs(self, modality: str, target: str) -> Iterator[tuple[int, int, int]]:
-        """Yield (cluster, partner, count) for every association, oldest cluster first."""
-        for cluster in sorted(c for m, c, t in self._totals if (m, t) == (modality, target)):
-            for partner, count in sorted(self.partners(modality, cluster, target).items()):
-                yield cluster, partner, count
+    def agree(self, one: Partner, other: Partner) -> bool:
+        """Tell whether two partners in one modality are the same answer."""
 
-    def linked(self, modality: str) -> set[int]:
-        """Return the clusters of `modality` that have any partner."""
-        return {cluster for name, cluster, _ in self._totals if name == modality}
+    def has_links(self, modality: str, target: str) -> bool: ...

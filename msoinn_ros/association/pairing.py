@@ -1,51 +1,26 @@
 """Notice that two modalities were steady together, and say what should be learnt from it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from msoinn_ros.association.links import Associations
+from msoinn_ros.association.lessons import LONGEST_LESSON, Lesson, Part
+from msoinn_ros.association.links import Associations, Partner, State
 from msoinn_ros.association.matches import UNSEEN_LIMIT, Match
 from msoinn_ros.association.offsets import LARGEST_OFFSET, StampOffset
 from msoinn_ros.association.standings import PerThing
 from msoinn_ros.association.timeline import Timeline, typical_distances
-from msoinn_ros.presence import Standing
-from msoinn_ros.stamps import JITTER, SECOND, USE_ARRIVAL
+from msoinn_ros.events import Reason, Status
+from msoinn_ros.stamps import JITTER, SECOND
 
-LONGEST_LESSON = 10 * SECOND
 MOST_SKEW = SECOND // 2
-_LEFT_TOGETHER = SECOND * 3 // 20  # a thing that outlasts a hold by more was left behind by the arm
+LEFT_TOGETHER = SECOND * 3 // 20  # a thing that outlasts a hold by more was left behind by the arm
 _ANY_CLUSTER = -1
-_DONE = "this showing is done; show the next sign"
-_UNPROVEN = "what is in view was already there; move it about or take it away, and it is learnt"
-TAUGHT_OTHERWISE = "is taught with another"  # part of the hint while re-teaching waits
-
-
-@dataclass(frozen=True)
-class Part:
-    """One learner's share of a lesson."""
-
-    showing: int | None  # whose inputs to learn; None for every input in the window
-    clusters: tuple[int, ...] = ()  # the clusters that they extend; none for something new
-    shift: int = 0  # ns that bring its stamps onto the clock of the lesson's window
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """A window of time to learn from. `parts` holds the cue first, then the target."""
-
-    start: int
-    end: int
-    parts: Mapping[str, Part]
-    continues: bool = False  # it adds further views to a lesson that has been announced
-    replaces: bool = False  # the cue loses the partner that it had
-    rival: int | None = None  # a cue with another partner that is too close to tell apart
 
 
 @dataclass(frozen=True)
 class Rules:
     teach_time: int
     reteach_time: int
-    gathers_views: bool  # near cues with the same partner are views of one thing
 
 
 @dataclass
@@ -54,7 +29,6 @@ class _Unproven:
 
     lesson: Lesson
     thing: int
-    revisions: Mapping[str, int]
     last_seen: int
     is_proven: bool = False
 
@@ -81,13 +55,13 @@ class Pairing:
         self._thing: int | None = None  # that the last proposal was of
         self._open: Lesson | None = None
         self._closes = 0
-        self.hint = ""  # why nothing is being learnt, in words for the teacher
+        self.status = Status(Reason.NO_INPUT, cue)  # why nothing is being learnt
 
     def notice(self, match: Match) -> None:
         if (waiting := self._unproven) and match.modality == self.cue:
             if match.thing == waiting.thing:
                 waiting.last_seen = match.stamp + self.offset.shift
-            is_held = waiting.last_seen - waiting.lesson.end <= _LEFT_TOGETHER
+            is_held = waiting.last_seen - waiting.lesson.end <= LEFT_TOGETHER
             waiting.is_proven |= is_held and waiting.thing in match.taken_away
         cue, target = self._cue.latest, self._target.latest
         if cue and target and match.modality in self._lead:
@@ -102,26 +76,28 @@ class Pairing:
         for name, timeline in ((self.cue, self._cue), (self.target, self._target)):
             self._since[name] = timeline.latest.stamp if timeline.latest else 0
 
-    def propose(self, associations: Associations, revisions: Mapping[str, int]) -> Lesson | None:
-        """Return a new lesson if one is due. Its window is on the target's clock."""
+    def propose(self, associations: Associations, revisions: Mapping[str, range]) -> Lesson | None:
+        """Return a new lesson if one is due. Its window is on the target's clock.
+
+        `revisions` are those of each network in which all that is taught stands as it does now.
+        """
         if (waiting := self._unproven) and waiting.is_proven:
-            self._unproven = None
-            if all(waiting.revisions.get(m) == revisions.get(m) for m in waiting.lesson.parts):
-                self._thing = waiting.thing
-                return waiting.lesson
+            self._unproven, self._thing = None, waiting.thing
+            return waiting.lesson
         cue, target = self._cue.latest, self._target.latest
         if cue is None or target is None:
-            return self._wait(f"no input from {self.target if cue else self.cue}")
+            return self._wait(Reason.NO_INPUT, self.target if cue else self.cue)
         if cue.showing is None or target.showing is None:
-            return self._wait(f"nothing in view of {self.target if cue.showing else self.cue}")
+            return self._wait(Reason.NOTHING_SEEN, self.target if cue.showing else self.cue)
         if cue.showing == self._spent:
-            return self._wait(_DONE)
-        if target.presence and target.presence.standing is Standing.PRESENT:
-            return self._wait(f"nothing has arrived in view of {self.target}")
+            return self._wait(Reason.DONE, self.cue)
+        if target.is_just_there:
+            return self._wait(Reason.UNPROVEN, self.target)
         if max(self._lead.values()) > MOST_SKEW:
-            return self._wait(self._describe_skew())
-        if any(match.revision != revisions.get(match.modality, 0) for match in (cue, target)):
-            return self._wait("a learner has not got the current memory yet")
+            return self._wait_for_stamps()
+        for match in (cue, target):
+            if match.revision not in revisions[match.modality]:
+                return self._wait(Reason.OUT_OF_DATE, match.modality)
 
         shift = self.offset.shift
         end = min(cue.stamp + shift, target.stamp)
@@ -129,29 +105,28 @@ class Pairing:
         start = max(cue.showing + shift, target.showing, since, end - LONGEST_LESSON)
         if not self._together(cue.showing, target.showing, start, end, self._rules.teach_time):
             unsteady = self.cue if cue.showing + shift > target.showing else self.target
-            return self._wait(f"waiting for {unsteady} to stay steady")
+            return self._wait(Reason.UNSTEADY, unsteady)
 
         views = self._cue.of(cue.showing, start - shift, end - shift)
-        views = [match for match in views if match.revision == cue.revision]
-        known = tuple(c for c, far in target.nearest[:1] if far <= target.radii.same)
-        clusters, replaces, rival = self._place(views or [cue], known, associations)
+        views = [match for match in views if match.revision in revisions[self.cue]]
+        held = _place([target], associations)
+        answer = Partner(next(iter(held.clusters), None), (target.pose,) if target.pose else ())
+        shown = replace(_place(views or [cue], associations, (self.target, answer)), shift=shift)
+        entry = next(iter(shown.clusters), None)
         thing = cue.presence.thing if cue.presence else None
-        if thing is not None and self._taught.get(thing) in (*clusters, _ANY_CLUSTER):
-            return self._wait(_DONE)
+        if thing is not None and self._taught.get(thing) in (*shown.clusters, _ANY_CLUSTER):
+            return self._wait(Reason.DONE, self.cue)
+        partner = None if entry is None else associations.partner(self.cue, entry, self.target)
+        replaces = bool(partner and partner.taught and not associations.agree(partner, answer))
         needed = self._rules.reteach_time
         if replaces and not self._together(cue.showing, target.showing, start, end, needed):
-            return self._wait(
-                f"{self.cue} {clusters[0]} {TAUGHT_OTHERWISE} {self.target}; "
-                f"hold both for {needed / SECOND:g} s to replace it"
-            )
-        parts = {
-            self.cue: Part(cue.showing, clusters, shift),
-            self.target: Part(target.showing, known),
-        }
-        lesson = Lesson(start, end, parts, replaces=replaces, rival=rival)
-        if cue.presence and cue.presence.standing is Standing.PRESENT:
-            self._unproven = _Unproven(lesson, cue.presence.thing, revisions, cue.stamp + shift)
-            return self._wait(_UNPROVEN)
+            seconds = needed / SECOND
+            self.status = Status(Reason.TAUGHT_OTHERWISE, self.cue, self.target, entry, seconds)
+            return None
+        lesson = Lesson(start, end, {self.cue: shown, self.target: held}, replaces=replaces)
+        if cue.presence and cue.is_just_there:
+            self._unproven = _Unproven(lesson, cue.presence.thing, cue.stamp + shift)
+            return self._wait(Reason.UNPROVEN, self.cue)
         self._thing = thing
         return lesson
 
@@ -176,9 +151,10 @@ class Pairing:
 
     def learnt(self, lesson: Lesson, clusters: Mapping[str, int]) -> None:
         """Record that `lesson` is in the memory, and which clusters it ended in."""
-        parts = {name: replace(p, clusters=(clusters[name],)) for name, p in lesson.parts.items()}
+        parts = {n: Part(p.showing, (clusters[n],), p.shift) for n, p in lesson.parts.items()}
         self._spent, self._open = parts[self.cue].showing, replace(lesson, parts=parts)
         if not lesson.continues:
+            self._unproven = None  # it was placed among the entries as they were
             self._closes = lesson.start + LONGEST_LESSON
             if self._thing is not None:
                 self._taught.put(self._thing, clusters[self.cue])
@@ -191,24 +167,6 @@ class Pairing:
             if seen.presence:
                 self._taught.put(seen.presence.thing, _ANY_CLUSTER)
 
-    def _place(
-        self, views: list[Match], partner: tuple[int, ...], associations: Associations
-    ) -> tuple[tuple[int, ...], bool, int | None]:
-        """Return the clusters that the cue belongs to, whether it is re-taught, and its rival."""
-        radii = views[-1].radii
-        clusters, replaces, rival = [], False, None
-        for rank, (typical, least, cluster) in enumerate(typical_distances(views)):
-            partners = associations.partners(self.cue, cluster, self.target)
-            agrees = any(known in partners for known in partner)
-            if rank == 0 and typical <= radii.same:
-                clusters.append(cluster)
-                replaces = bool(partners) and not agrees
-            elif agrees and self._rules.gathers_views and least <= radii.recall:
-                clusters.append(cluster)
-            elif partners and not agrees and rival is None and typical <= radii.recall:
-                rival = cluster
-        return tuple(clusters), replaces, rival
-
     def _together(self, cue: int, target: int, start: int, end: int, needed: int) -> bool:
         needed, shift = needed - JITTER, self.offset.shift
         return (
@@ -217,15 +175,35 @@ class Pairing:
             and self._target.time_seen(target, start, end) >= needed
         )
 
-    def _describe_skew(self) -> str:
+    def _wait_for_stamps(self) -> Lesson | None:
         behind, ahead = sorted(self._lead, key=self._lead.__getitem__)
-        skew = (
-            f"the stamps of {behind} are {self._lead[ahead] / SECOND:.1f} s behind those of {ahead}"
-        )
-        if abs(self.offset.measured) > LARGEST_OFFSET:
-            return f"{skew}: their clocks are offset. Synchronise them; {USE_ARRIVAL}"
-        return f"{skew}: it has gone silent, or its stamps are unsteady; {USE_ARRIVAL}"
-
-    def _wait(self, hint: str) -> Lesson | None:
-        self.hint = hint
+        is_offset = abs(self.offset.measured) > LARGEST_OFFSET
+        reason = Reason.CLOCKS_OFFSET if is_offset else Reason.STAMPS_BEHIND
+        self.status = Status(reason, behind, ahead, seconds=self._lead[ahead] / SECOND)
         return None
+
+    def _wait(self, reason: Reason, modality: str) -> Lesson | None:
+        self.status = Status(reason, modality)
+        return None
+
+
+def _place(
+    views: Sequence[Match], associations: Associations, taught: tuple[str, Partner] | None = None
+) -> Part:
+    """Return the one entry that the views of a showing are of, if there is one.
+
+    They are if they typically lie within `same` of it, or if one view does and it already has the
+    answer that is being `taught`. A lesson never joins two entries.
+    """
+    modality, showing, same = views[-1].modality, views[-1].showing, views[-1].radii.same
+    touched, seen = None, None
+    for typical, least, cluster in typical_distances(views):
+        state = associations.state(modality, cluster)
+        if state is State.SEEN:
+            seen = cluster if seen is None and typical <= same else seen
+        elif state and typical <= same:
+            return Part(showing, (cluster,))
+        elif taught and touched is None and least <= same:
+            partner = associations.partner(modality, cluster, taught[0])
+            touched = cluster if partner and associations.agree(partner, taught[1]) else None
+    return Part(showing, supersedes=seen) if touched is None else Part(showing, (touched,))

@@ -1,32 +1,22 @@
 """Recall: judge each input, and answer once per showing when the judgements agree."""
 
 from dataclasses import dataclass
-from enum import Enum
 
-from msoinn_ros.association.links import Associations
+from msoinn_ros.association.links import Associations, Partner, State
 from msoinn_ros.association.matches import UNSEEN_LIMIT, Match
 from msoinn_ros.association.standings import PerThing
+from msoinn_ros.events import Reason
 from msoinn_ros.presence import Standing
 from msoinn_ros.stamps import JITTER, nanoseconds
-
-
-class Reason(str, Enum):
-    """Why an input has an answer, or has none."""
-
-    RECOGNISED = "recognised"
-    NOTHING_SEEN = "nothing in view"
-    NOTHING_TAUGHT = "nothing has been taught"
-    UNKNOWN = "unknown sign: too far from everything taught"
-    CONTESTED = "contested: more than one answer fits"
-    OUT_OF_DATE = "its learner has not got the current memory yet"
 
 
 @dataclass(frozen=True)
 class Verdict:
     reason: Reason
-    cue: int | None = None  # the cluster that the input belongs to
-    answer: int | None = None  # the cluster that it recalls in the target modality
+    cue: int | None = None  # the cluster that the input belongs to, whatever its state
+    answer: Partner | None = None  # what it recalls in the target modality
     confidence: float = 0.0  # from 0 to 1; a ranking, not a probability
+    rival: int | None = None  # a cluster with another answer that fits as well
 
 
 def judge(match: Match, associations: Associations, target: str, agreement: float) -> Verdict:
@@ -36,21 +26,28 @@ def judge(match: Match, associations: Associations, target: str, agreement: floa
     """
     if match.showing is None:
         return Verdict(Reason.NOTHING_SEEN)
+    modality, radii = match.modality, match.radii
     candidates = [
-        (distance, cluster, *strongest)
+        (distance, cluster, partner)
         for cluster, distance in match.nearest
-        if (strongest := associations.strongest(match.modality, cluster, target))
+        for partner in [associations.partner(modality, cluster, target)]
+        if partner or associations.state(modality, cluster) is State.IGNORED
     ]
-    if not candidates:
-        return Verdict(Reason.UNKNOWN if match.nearest else Reason.NOTHING_TAUGHT)
-    distance, cue, answer, share = candidates[0]
-    if distance > match.radii.recall:
-        return Verdict(Reason.UNKNOWN)
-    rivals = [far for far, _, other, _ in candidates if other != answer]
-    if share < agreement or (rivals and rivals[0] - distance < match.radii.margin):
-        return Verdict(Reason.CONTESTED, cue)
-    closeness = 1 - (distance / match.radii.recall) ** 2
-    return Verdict(Reason.RECOGNISED, cue, answer, share * closeness)
+    if not candidates or candidates[0][0] > radii.recall:
+        same = (c for c, far in match.nearest if far <= radii.same)
+        seen = next((c for c in same if associations.state(modality, c)), None)
+        is_taught = associations.has_links(modality, target)
+        return Verdict(Reason.TOO_FAR if is_taught else Reason.NOTHING_TAUGHT, seen)
+    (distance, cue, answer), *others = candidates
+    if answer is None:
+        return Verdict(Reason.IGNORED, cue)
+    for far, rival, other in others:
+        if other and far - distance < radii.margin and not associations.agree(answer, other):
+            return Verdict(Reason.AMBIGUOUS, cue, rival=rival)
+    if answer.share < agreement:
+        return Verdict(Reason.AMBIGUOUS, cue)
+    closeness = 1 - (distance / radii.recall) ** 2
+    return Verdict(Reason.RECOGNISED, cue, answer, answer.share * closeness)
 
 
 class Recogniser:
@@ -58,9 +55,9 @@ class Recogniser:
 
     _LEAST_INPUTS = 3
 
-    def __init__(self, settle_time: float) -> None:
-        self._settle_time = nanoseconds(settle_time) - JITTER
-        self._streak: tuple[int | None, int | None] = (None, None)  # showing and answer
+    def __init__(self, settle_time: float, associations: Associations) -> None:
+        self._settle_time, self._associations = nanoseconds(settle_time) - JITTER, associations
+        self._streak: tuple[int, Partner] | None = None  # a showing, and the answer that it has had
         self._streak_start = self._streak_length = 0
         self._answered: int | None = None  # the last showing that recalled
         self._answered_cue: int | None = None
@@ -77,22 +74,14 @@ class Recogniser:
         if match.presence and earlier is not None:
             self._cues.put(match.presence.thing, earlier)
             if verdict.cue == earlier:
-                self._streak = (None, None)
+                self._streak = None
                 return False
-        if verdict.answer is not None and self._resumes(match, verdict):
+        if verdict.answer and self._resumes(match, verdict):
             self._answered = match.showing
         if match.showing == self._answered:
             self._answered_seen = match.stamp
             return False
-        if (match.showing, verdict.answer) != self._streak:
-            self._streak = (match.showing, verdict.answer)
-            self._streak_start, self._streak_length = match.stamp, 0
-        self._streak_length += 1
-        if (
-            verdict.answer is None
-            or self._streak_length < self._LEAST_INPUTS
-            or match.stamp - self._streak_start < self._settle_time
-        ):
+        if not self._has_agreed_long_enough(match.showing, match.stamp, verdict.answer):
             return False
         self._answered, self._answered_cue = match.showing, verdict.cue
         self._answered_seen, self.shown_at = match.stamp, match.showing
@@ -101,6 +90,17 @@ class Recogniser:
             if earlier is None:  # otherwise it was swapped for another sign in its place
                 self.shown_at = match.presence.thing
         return True
+
+    def _has_agreed_long_enough(self, showing: int, stamp: int, answer: Partner | None) -> bool:
+        streak = self._streak
+        if answer is None:
+            self._streak = None
+            return False
+        if not (streak and streak[0] == showing and self._associations.agree(streak[1], answer)):
+            self._streak, self._streak_start, self._streak_length = (showing, answer), stamp, 0
+        self._streak_length += 1
+        is_long = stamp - self._streak_start >= self._settle_time
+        return is_long and self._streak_length >= self._LEAST_INPUTS
 
     def _resumes(self, match: Match, verdict: Verdict) -> bool:
         """Tell whether this is the sign that last recalled, back after a short interruption."""

@@ -1,5 +1,6 @@
 """Cut a stream of vectors into showings: stretches in which the input stays the same thing."""
 
+import math
 from collections import deque
 
 import numpy as np
@@ -22,11 +23,17 @@ class _MovingMean:
             self._sum -= self._items.popleft()[1]
         return self._sum / len(self._items)
 
+    def scatter(self) -> float:
+        """Return the vectors' root mean square distance from their mean; infinite for under 3."""
+        vectors = np.array([vector for _, vector in self._items])
+        return float(vectors.var(axis=0).sum() ** 0.5) if len(vectors) >= 3 else math.inf
+
 
 class Showing:
     """One stretch of like inputs. `smoothed` is how it looks now, `centre` how it has looked."""
 
     _CENTRE_SPAN = 3 * SECOND
+    _LEAP = 3  # times the scatter
 
     def __init__(self, stamp: int, vector: np.ndarray, smoothing: int) -> None:
         self.start = stamp
@@ -38,16 +45,24 @@ class Showing:
         self.smoothed = self._recent.add(stamp, vector)
         self.centre = self._long.add(stamp, vector)
 
+    def is_left_by(self, vector: np.ndarray, radius: float) -> bool:
+        """Tell whether a vector leaps over `radius` away, after inputs that were far steadier."""
+        step = np.linalg.norm(vector - self.smoothed)
+        return bool(step > radius and step > self._LEAP * self._recent.scatter())
+
 
 class ShowingTracker:
     """Assigns each input to a showing.
 
-    An input beyond `change_radius` of the current showing starts a rival. The rival takes over
-    once it has lasted `patience` seconds, so a hand passing over a sign does not end its showing.
+    An input beyond `change_radius` of the current showing starts a rival, and so does a sudden
+    leap of over `leap_radius`, as when a look-alike is swapped in. The rival takes over once it has
+    lasted `patience` seconds, so a hand passing over a sign does not end its showing.
     """
 
-    def __init__(self, change_radius: float, smoothing: float, patience: float) -> None:
-        self._change_radius = change_radius
+    def __init__(
+        self, change_radius: float, leap_radius: float, smoothing: float, patience: float
+    ) -> None:
+        self._change_radius, self._leap_radius = change_radius, leap_radius
         self._smoothing, self._patience = nanoseconds(smoothing), nanoseconds(patience) - JITTER
         self._current: Showing | None = None
         self._rival: Showing | None = None
@@ -67,6 +82,8 @@ class ShowingTracker:
         if not 0 < stamp - showing.last < UNSEEN_LIMIT:
             return False
         if np.linalg.norm(vector - showing.centre) > self._change_radius:
+            return False
+        if showing.is_left_by(vector, self._leap_radius):
             return False
         showing.add(stamp, vector)
         return True

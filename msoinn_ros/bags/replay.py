@@ -12,11 +12,11 @@ from msoinn_ros.config.configuration import (
 )
 from msoinn_ros.config.sources import SIM_TIME
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.pipeline.storage import default_folder
+from msoinn_ros.memory.store import default_folder
+from msoinn_ros.nodes.player import CLOCK, DESCRIPTION
 from msoinn_ros.processes import MSOINN, QUIET, run_words
 
 NAMESPACE = "replay"
-CLOCK, DESCRIPTION = "clock", "inputs/robot_description"  # within the namespace, like all below
 
 
 def input_topic(modality: str) -> str:

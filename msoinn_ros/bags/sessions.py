@@ -2,40 +2,42 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from msoinn_ros.association.pairing import TAUGHT_OTHERWISE
 from msoinn_ros.bags.reading import Recording
 from msoinn_ros.bags.storage import Warn
 from msoinn_ros.config.configuration import Configuration
+from msoinn_ros.events import Event, Kind, Mode, Reason, Status
 from msoinn_ros.layout import POSE, Mismatch
-from msoinn_ros.pipeline.memory import Memory
+from msoinn_ros.memory.memory import Memory
 from msoinn_ros.pipeline.offline import Pipeline
 from msoinn_ros.pipeline.recaller import Recall
 from msoinn_ros.pipeline.samples import Sample
 
-_MOST_HINTS = 100  # kinds that are counted; a hint can hold a number that drifts
-
 
 def teach(
-    recordings: Iterable[Recording], configuration: Configuration, memory: Memory, warn: Warn
-) -> tuple[Memory, list[str]]:
-    """Return `memory` with the lessons of `recordings` added, and their announcements."""
-    announcements = []
+    recordings: Iterable[Recording],
+    configuration: Configuration,
+    memory: Memory,
+    warn: Warn,
+    mode: Mode = Mode.TEACH,
+) -> tuple[Memory, list[tuple[Event, ...]]]:
+    """Return a copy of `memory` that has learnt the recordings, and the events of each change."""
+    changes = []
     for recording in recordings:
         pipeline = Pipeline(configuration, memory)
-        pipeline.set_teaching(True)
+        pipeline.set_mode(mode)
         obstacles = _Obstacles(pipeline, configuration.associator.modalities[0])
         for modality, sample, _ in _play(recording, configuration, pipeline, warn):
-            obstacles.notice(modality, sample)
-        pipeline.set_teaching(False)
-        if pipeline.memory is memory:
-            warn(f"{recording.name} taught nothing: {obstacles.commonest}")
-        else:
-            for refusal in sorted(obstacles.refusals):
-                warn(f"{recording.name}: a showing taught nothing: {refusal}")
+            if mode is Mode.TEACH:
+                obstacles.notice(modality, sample)
+        pipeline.set_mode(Mode.RECALL)
+        if mode is Mode.TEACH and configuration.associator.algorithm != "paper":
+            for words in obstacles.explain():
+                warn(f"{recording.name}{words}")
         memory = pipeline.memory
-        announcements += pipeline.announcements
-    return memory, announcements
+        changes += pipeline.changes
+    return memory, changes
 
 
 def recall(
@@ -46,9 +48,10 @@ def recall(
     target: str = POSE,
 ) -> list[Recall]:
     """Return what the recording recalls in the modality `target`."""
-    if not memory.associations.linked(target):
+    if not any(memory.has_links(modality, target) for modality in memory.networks):
         warn(f"nothing has been taught for {target}, so nothing can be recalled")
-    steps = _play(recording, configuration, Pipeline(configuration, memory), warn, target)
+    pipeline = Pipeline(configuration, memory, learns=False)
+    steps = _play(recording, configuration, pipeline, warn, target)
     return [found for _, _, recalls in steps for found in recalls if found.target == target]
 
 
@@ -72,7 +75,7 @@ def _play(
             misfits[modality] += 1
             causes[modality] = f"{recording.name}: {mismatch}"
             if modality in configuration.associator.cameras:  # joints and fields can come right
-                break
+                raise Mismatch(causes[modality]) from mismatch
         else:
             fitted[modality] += 1
             yield modality, sample, recalls
@@ -88,24 +91,27 @@ class _Obstacles:
 
     def __init__(self, pipeline: Pipeline, cue: str) -> None:
         self._pipeline, self._cue = pipeline, cue
-        self._hints: Counter[str] = Counter()
-        self._lessons = 0
-        self._waiting = ""  # for a cue to be held long enough to be re-taught
-        self.refusals: set[str] = set()  # such waits that ended in no lesson
-
-    @property
-    def commonest(self) -> str:
-        likeliest = [*sorted(self.refusals), *(hint for hint, _ in self._hints.most_common(1))]
-        return likeliest[0] if likeliest else f"nothing in view of {self._cue}"
+        self._waits: Counter[Status] = Counter()
+        self._changes = 0
+        self._waiting: Status | None = None  # for a cue to be held long enough to be re-taught
+        self._refusals: dict[Status, None] = {}  # such waits that ended in no lesson
 
     def notice(self, modality: str, sample: Sample) -> None:
-        hint, lessons = self._pipeline.associator.hint, len(self._pipeline.announcements)
-        if lessons > self._lessons:
-            self.refusals.discard(self._waiting)
-        self._lessons = lessons
-        self._waiting = hint if TAUGHT_OTHERWISE in hint else ""
+        status, changes = self._pipeline.associator.lesson_status, len(self._pipeline.changes)
+        if changes > self._changes and self._waiting:
+            del self._refusals[self._waiting]
+        self._changes = changes
+        self._waiting = status if status.reason is Reason.TAUGHT_OTHERWISE else None
         if self._waiting:
-            self.refusals.add(hint)
-        in_view = modality == self._cue and sample.vector is not None
-        if in_view and (hint in self._hints or len(self._hints) < _MOST_HINTS):
-            self._hints[hint] += 1
+            self._refusals[status] = None
+        if modality == self._cue and sample.vector is not None:
+            self._waits[replace(status, seconds=round(status.seconds, 1))] += 1
+
+    def explain(self) -> list[str]:
+        """Return the end of a warning for each thing that a teacher would miss."""
+        words = self._pipeline.associator.words
+        if any(event.kind is Kind.LEARNT for events in self._pipeline.changes for event in events):
+            return [f": a showing taught nothing: {words(status)}" for status in self._refusals]
+        likeliest = [*self._refusals, *(status for status, _ in self._waits.most_common(1))]
+        cause = next(iter(likeliest), Status(Reason.NOTHING_SEEN, self._cue))
+        return [f" taught nothing: {words(cause)}"]

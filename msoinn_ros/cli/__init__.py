@@ -17,6 +17,7 @@ VERBS = {
     "console": "control running nodes with single keys",
     "teach": "add the lessons in bags to a memory",
     "recall": "write the poses that a bag recalls to a CSV file",
+    "memory": "list, name, edit, undo, export and import what a memory holds",
     "replay": "play a bag's inputs to live nodes, in a namespace of their own",
     "report": "write a page that shows what a memory holds",
     "experiment": "repeat the paper's findings, or sweep parameters over bags",

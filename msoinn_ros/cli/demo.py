@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from msoinn_ros.cli.options import path
-from msoinn_ros.pipeline.storage import load_memory
+from msoinn_ros.memory.store import load_memory
 from msoinn_ros.report import write_report
 from msoinn_ros.simulation.ros.demo import run_demo
 

@@ -6,37 +6,39 @@ import shutil
 import sys
 import termios
 import tty
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from queue import SimpleQueue
 
+from msoinn_ros.client import Client, Kind, Mode, MsoinnError, Reason
 from msoinn_ros.config.configuration import ASSOCIATOR, COMMANDER
-from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes.operator import Operator
-from msoinn_ros.nodes.stage import OK
-from msoinn_ros.pipeline.announcements import is_lesson
+from msoinn_ros.wording import event_words, printable
 
-HELP = "t teach   r recall   m motion on   SPACE stop   f forget   u undo   s save   q quit"
-_STOP = ("enable_motion", False)
-_CALLS = {
-    "t": ("teach", True),
-    "r": ("teach", False),
-    "m": ("enable_motion", True),
-    "f": ("forget", True),
-    "u": ("undo", True),
-    "s": ("save", True),
+HELP = "t teach  o observe  r recall  m motion on  SPACE stop  f forget  u undo  s save  q quit"
+_CALLS: dict[str, tuple[str, Callable[[Client], str]]] = {
+    "t": ("teach", lambda client: client.set_mode(Mode.TEACH)),
+    "o": ("observe", lambda client: client.set_mode(Mode.OBSERVE)),
+    "r": ("recall", lambda client: client.set_mode(Mode.RECALL)),
+    "m": ("motion on", Client.enable_motion),
+    " ": ("stop", Client.stop),
+    "f": ("forget", Client.forget),
+    "u": ("undo", Client.undo),
+    "s": ("save", Client.save),
 }
+_ANNOUNCED = ("f", "u")  # their answers come as events
+# The status line tells of the other kinds.
+_TOLD = (Kind.RECOGNISED, Kind.CONTESTED, Kind.LEARNT, Kind.CHANGED)
 _QUIT = ("q", "\x04", "")  # also Ctrl-D and the end of input
 _BELL, _CLEAR_LINE = "\a", "\r\x1b[K"
-_CALL_TIMEOUT = 5.0  # s
+CALL_TIMEOUT = 5.0  # s
 
 
 class Console:
     """Calls run on other threads, and stop on one of its own, so that it never waits its turn."""
 
-    def __init__(self, operator: Operator) -> None:
-        self._operator = operator
+    def __init__(self, client: Client) -> None:
+        self._client = client
         self._replies: SimpleQueue[str] = SimpleQueue()
         self._calls, self._stops = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._stop_count = 0
@@ -60,53 +62,50 @@ class Console:
     def _press(self, key: str | None) -> None:
         if key in (" ", "\x1b"):
             self._stop_count += 1
-            self._stops.submit(self._call, *_STOP)
+            self._stops.submit(self._call, " ")
         elif key in _CALLS:
-            self._calls.submit(self._call_unless_stopped, _CALLS[key], self._stop_count)
+            self._calls.submit(self._call_unless_stopped, key, self._stop_count)
 
-    def _call_unless_stopped(self, call: tuple[str, bool], stop_count: int) -> None:
+    def _call_unless_stopped(self, key: str, stop_count: int) -> None:
         """Make sure that a stop wins over a "motion on" that was pressed before it."""
-        turns_on = call == _CALLS["m"]
+        turns_on = key == "m"
         if not turns_on or stop_count == self._stop_count:
-            self._call(*call)
+            self._call(key)
             if turns_on and stop_count != self._stop_count:
-                self._call(*_STOP)
+                self._call(" ")
 
-    def _call(self, service: str, on: bool) -> None:
+    def _call(self, key: str) -> None:
+        name, call = _CALLS[key]
         try:
-            reply = self._operator.call(service, on, _CALL_TIMEOUT)
-            if service not in ("forget", "undo"):  # these are announced to everyone
+            reply = call(self._client)
+            if key not in _ANNOUNCED:
                 self._replies.put(reply)
         except MsoinnError as refusal:
-            self._replies.put(f"{service} failed: {refusal}")
+            self._replies.put(f"{name} failed: {refusal}")
 
     def _draw(self) -> None:
         text = ""
-        while self._operator.announcements:
-            words = self._operator.announcements.pop(0)
-            text += f"{_BELL if is_lesson(words) else ''}{_printable(words)}\n"
+        for event in self._client.take_events():
+            if event.kind in _TOLD or event.reason is Reason.NOT_SAVED:
+                text += f"{_BELL * (event.kind is Kind.LEARNT)}{printable(event_words(event))}\n"
         while not self._replies.empty():
-            text += f"{_printable(self._replies.get())}\n"
-        line = _printable(self._status())[: shutil.get_terminal_size().columns - 1]
+            text += f"{printable(self._replies.get())}\n"
+        line = printable(self._status())[: shutil.get_terminal_size().columns - 1]
         if text or line != self._line:
             self._line = line
             print(f"{_CLEAR_LINE}{text}{line}", end="", flush=True)
 
     def _status(self) -> str:
         """Put motion first, then the mode, with the first fault along the pipeline in between."""
-        reports = self._operator.diagnoses
-        motion = reports.pop(COMMANDER).message if COMMANDER in reports else "no commander"
-        mode = reports.pop(ASSOCIATOR).message if ASSOCIATOR in reports else "no associator"
+        reports = self._client.reports
+        motion = reports.pop(COMMANDER).words if COMMANDER in reports else "no commander"
+        mode = reports.pop(ASSOCIATOR).words if ASSOCIATOR in reports else "no associator"
         faults = [
-            f"{name}: {report.message}"
+            f"{name}: {report.words}"
             for name, report in sorted(reports.items(), key=lambda r: r[0].endswith("_learner"))
-            if report.level != OK
+            if not report.is_ok
         ]
         return " | ".join([motion, *faults[:1], mode])
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 @contextmanager

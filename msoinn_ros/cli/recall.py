@@ -10,10 +10,10 @@ from msoinn_ros.cli.options import path
 from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.layout import POSE
+from msoinn_ros.memory.store import load_memory
 from msoinn_ros.parameters import unknown
-from msoinn_ros.pipeline.storage import load_memory
 from msoinn_ros.report.files import check_output, exact_seconds, rounded, write_table
-from msoinn_ros.report.markup import counted
+from msoinn_ros.wording import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,6 +38,6 @@ def run(arguments: Namespace) -> None:
     )
     recalls = recall(recording, configuration, memory, warn, target)
     rows = ([exact_seconds(found.stamp), *rounded(found.values)] for found in recalls)
-    names = memory.knowledge[target].layout.names if target in memory.knowledge else ()
+    names = memory.networks[target].layout.names if target in memory.networks else ()
     write_table(arguments.out, ["stamp", *names], rows)
     print(f"wrote {counted(len(recalls), 'recall')} to {arguments.out}")

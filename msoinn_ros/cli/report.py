@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from msoinn_ros.cli.options import add_settings, path
 from msoinn_ros.config.configuration import load_configuration
-from msoinn_ros.pipeline.storage import load_memory
+from msoinn_ros.memory.store import load_memory
 from msoinn_ros.report import write_report
 
 
@@ -15,6 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    configuration = load_configuration(arguments.config, arguments.set)
+    is_configured = arguments.config or arguments.set
+    configuration = load_configuration(arguments.config, arguments.set) if is_configured else None
     write_report(load_memory(arguments.memory), arguments.out, configuration)
     print(f"wrote {arguments.out}; open it in a browser")

@@ -7,9 +7,9 @@ from contextlib import ExitStack
 from dataclasses import asdict
 
 from msoinn_ros.cli.options import add_settings, path
+from msoinn_ros.client import Client
 from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes.operator import Operator
 from msoinn_ros.processes import Processes, run_words
 from msoinn_ros.simulation.gazebo import CONFIGURATION, NAMESPACE
 from msoinn_ros.simulation.ros.prompt import Prompt
@@ -46,11 +46,11 @@ def run(arguments: Namespace) -> int:
         if arguments.attach:
             print("Waiting for the simulation that gazebo.launch.py runs...", flush=True)
         processes = {} if arguments.attach else _start(arguments, stack)
-        scene, operator = stack.enter_context(connected(arguments.namespace, processes))
+        scene, client = stack.enter_context(connected(arguments.namespace, processes))
         if not arguments.manual:
-            return _play_script(arguments, scene, operator)
+            return _play_script(arguments, scene, client)
         with recording(scene, arguments.record):
-            Prompt(scene, operator, arguments.seed).cmdloop()
+            Prompt(scene, client, arguments.seed).cmdloop()
         return 0
 
 
@@ -82,8 +82,8 @@ def _start(arguments: Namespace, stack: ExitStack) -> Processes:
     return stack.enter_context(simulating(arguments.namespace, arguments.headless, words))
 
 
-def _play_script(arguments: Namespace, scene: SceneControl, operator: Operator) -> int:
-    script, user = write_script(arguments.seed, arguments.short), ScriptedUser(scene, operator)
+def _play_script(arguments: Namespace, scene: SceneControl, client: Client) -> int:
+    script, user = write_script(arguments.seed, arguments.short), ScriptedUser(scene, client)
     bags = arguments.record
     with filming(scene, arguments.animation, lambda: user.caption):
         user.teach(script.lessons, bags and bags / "teach")

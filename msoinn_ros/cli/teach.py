@@ -1,9 +1,8 @@
 """msoinn teach BAG... --memory DIR"""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from contextlib import closing
+from itertools import chain
 
 from msoinn_ros.bags.reading import SampleReader
 from msoinn_ros.bags.sessions import teach
@@ -13,13 +12,18 @@ from msoinn_ros.cli.bag_options import add_bag_options, excerpt, warn
 from msoinn_ros.cli.options import path
 from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.pipeline.storage import LOCK, MAIN, MemoryStore
+from msoinn_ros.events import Mode
+from msoinn_ros.memory.store import MemoryStore, has_memory
+from msoinn_ros.wording import announcement, counted, printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("bags", nargs="+", type=path, metavar="BAG")
     parser.add_argument(
         "--memory", required=True, type=path, metavar="DIR", help="created, or added to"
+    )
+    parser.add_argument(
+        "--observe", action="store_true", help="learn from what occurs together, without lessons"
     )
     add_bag_options(parser)
 
@@ -30,28 +34,16 @@ def run(arguments: Namespace) -> None:
     recordings = [reader.read(excerpt(bag, arguments), needs) for bag in arguments.bags]
     for bag in arguments.bags:  # a mistyped last name should not wait for the bags before it
         list_files(bag, lambda _: None)
-    with _open_store(arguments.memory) as store:
+    with closing(MemoryStore(arguments.memory)) as store:
         before = store.load()
-        memory, announcements = teach(recordings, configuration, before, warn)
-        if memory is not before:
-            if flaw := store.save(memory):
-                warn(flaw)
-        elif not memory.knowledge:
+        mode = Mode.OBSERVE if arguments.observe else Mode.TEACH
+        memory, changes = teach(recordings, configuration, before, warn, mode)
+        is_worth_keeping = memory.entries if arguments.observe else any(memory.cues.values())
+        if not (is_worth_keeping or has_memory(arguments.memory)):
             raise MsoinnError("nothing was learnt, so no memory was written")
-    outcome = "nothing changed" if memory is before else "saved the memory"
-    print(*announcements, f"{outcome} in {arguments.memory}", sep="\n")
-
-
-@contextmanager
-def _open_store(folder: Path) -> Iterator[MemoryStore]:
-    """Lock the memory. Folders that were made for it go again if nothing gets saved."""
-    made = [each for each in (folder, *folder.parents) if not each.exists()]
-    with closing(MemoryStore(folder)) as store:
-        try:
-            yield store
-        finally:
-            if made and not (folder / MAIN).exists():
-                with suppress(OSError):
-                    (folder / LOCK).unlink()
-                    for each in made:
-                        each.rmdir()
+        store.save(before, memory.changes_since(before.rows))
+    for events in changes:
+        print(printable(announcement(events)))
+    if seen := len({*chain(*memory.seen.values())} - before.entries.keys()):
+        print(f"saw {counted(seen, 'new thing')} without a link; `msoinn memory list` has them")
+    print(f"saved the memory in {arguments.memory}")

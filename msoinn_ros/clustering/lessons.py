@@ -34,8 +34,7 @@ def end_lesson(
     ids, wins = np.unique(winners, return_counts=True)
     taught = np.union1d(members, ids[wins > 1])
     if not np.isin(winners, taught).any():
-        central = np.linalg.norm(rows - np.median(rows, axis=0), axis=1).argmin()
-        taught = np.union1d(taught, winners[central])
+        taught = np.union1d(taught, winners[central_row(rows)])
 
     nodes = graph.used_nodes()
     owners = nodes["owner"]
@@ -45,3 +44,8 @@ def end_lesson(
     edges["a"][owners[edges["a"]] != owners[edges["b"]]] = NONE
     graph.counters[["teaching", "indexed", "labelled"]] = (False, False, False)
     return np.where(np.isin(winners, taught), winners, STRAY)
+
+
+def central_row(rows: np.ndarray) -> int:
+    """The index of the row that is nearest to the rows' median."""
+    return int(np.linalg.norm(rows - np.median(rows, axis=0), axis=1).argmin())

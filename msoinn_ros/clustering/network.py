@@ -25,6 +25,7 @@ from msoinn_ros.clustering.learning import learn_rows
 from msoinn_ros.clustering.lessons import begin_lesson, end_lesson, set_aside
 from msoinn_ros.clustering.queries import UNKNOWN, predict_rows, rank_clusters
 from msoinn_ros.clustering.settings import SETTINGS, checked_number, checked_positive, make_settings
+from msoinn_ros.clustering.traces import tie_winners
 from msoinn_ros.errors import MsoinnError
 
 _FLOAT64 = np.dtype(np.float64)
@@ -171,6 +172,18 @@ class MSoinn:
         winners = pupil._learn(rows, _kernels_at_hand())
         winners = end_lesson(pupil._graph, members, rows, winners)
         self._graph = united(pupil._graph, rest)
+        return winners
+
+    def trace(self, X: ArrayLike, min_wins: int = 1) -> np.ndarray:
+        """Learn the rows as one thing that changes, and tie each row's node to the one before.
+
+        A new node that wins under `min_wins` rows is dropped, unless all would be. Returns per row
+        the id of its node, or -1 if that is gone.
+        """
+        rows, first_new = checked_rows(X, self._dim), self.next_id
+        checked_number("min_wins", min_wins, whole=True)
+        winners = self._learn(rows, _kernels_at_hand())
+        self._graph, winners = tie_winners(self._graph, rows, winners, first_new, min_wins)
         return winners
 
     def predict_one(self, x: ArrayLike) -> int:

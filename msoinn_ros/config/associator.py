@@ -12,6 +12,9 @@ from msoinn_ros.parameters import parameter, unknown
 @dataclass(frozen=True)
 class AssociatorSettings(AlgorithmSettings):
     memory: str = parameter("", "The memory's folder. Empty: ~/.ros/msoinn/NAMESPACE or default.")
+    mode: str = parameter(
+        "recall", "The mode that the nodes start in.", choices=("recall", "observe")
+    )
     cameras: tuple[str, ...] = parameter(
         ("camera",), "Camera modalities. Each has the nodes NAME_features and NAME_learner."
     )
@@ -36,7 +39,7 @@ class AssociatorSettings(AlgorithmSettings):
         0.3, "Seconds for which frames must agree before a recall.", within=(0, 10)
     )
     agreement: float = parameter(
-        1.0, "The least share of a cue's co-occurrences that its pose must have.", within=(0, 1)
+        1.0, "Paper: the least share of a cue's inputs that its pose must have.", within=(0, 1)
     )
 
     @property

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from msoinn_ros.association.matches import Radii
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.parameters import Settings, parameter
 
@@ -65,6 +66,10 @@ class LearnerSettings(NetworkSettings):
         0.2, "Seconds that another thing must last to end a showing.", within=(0, 1)
     )
     smoothing: float = parameter(0.4, "Seconds over which inputs are averaged.", within=(0, 3))
+
+    @property
+    def radii(self) -> Radii:
+        return Radii(*(self.scale * r for r in (self.same_radius, self.recall_radius, self.margin)))
 
     def check(self) -> None:
         if self.same_radius > self.recall_radius:

@@ -19,9 +19,9 @@ from msoinn_ros.experiments.plan import Plan
 from msoinn_ros.experiments.plots import plot_sweep
 from msoinn_ros.experiments.running import run_all, write_rows
 from msoinn_ros.experiments.trials import Row, network_sizes
-from msoinn_ros.joint_space import SAME_ANGLE, JointSpace
+from msoinn_ros.joint_space import SAME_ANGLE
 from msoinn_ros.layout import POSE, Layout
-from msoinn_ros.pipeline.memory import Memory
+from msoinn_ros.memory.memory import Memory
 from msoinn_ros.pipeline.recaller import Recall
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.report.files import exact_seconds, rounded
@@ -78,11 +78,11 @@ def _try(
     warnings: list[str] = []
     memory, _ = teach(lessons, configuration, Memory(), warnings.append)
     rows = []
-    for test in tests if POSE in memory.knowledge else ():
+    for test in tests if memory.cues[POSE] else ():
         poses = [sample for modality, sample in test.samples if modality == POSE]
         poses.sort(key=lambda sample: sample.stamp)
         for found in recall(test, configuration, memory, warnings.append):
-            verdict = _judge(found, memory.knowledge[POSE].layout, poses)
+            verdict = _judge(found, memory.networks[POSE].layout, poses)
             row = {"bag": test.name, "stamp": exact_seconds(found.stamp), "verdict": verdict}
             rows.append(dict(zip(found.names, rounded(found.values), strict=True)) | row)
     verdicts = Counter(row["verdict"] for row in rows)
@@ -101,7 +101,7 @@ def _judge(found: Recall, layout: Layout, poses: Sequence[Sample]) -> str:
         bisect_left(poses, found.stamp + wait, key=lambda pose: pose.stamp)
         for wait in (0, _ARRIVAL)
     )
-    space, distances = JointSpace(layout.names, layout.continuous, layout.prismatic), []
+    space, distances = layout.joint_space, []
     for pose in poses[first:last]:
         if pose.vector is not None and {*layout.names} <= {*pose.layout.names}:
             held = pose.vector[[pose.layout.names.index(name) for name in layout.names]]

@@ -10,9 +10,11 @@ import cv2
 import numpy as np
 
 from msoinn_ros.config.configuration import Configuration, load_configuration
+from msoinn_ros.events import Mode
 from msoinn_ros.experiments.scenes import CAMERA, SIGNS, TWINS, Classroom, Stream, View
 from msoinn_ros.layout import POSE, Layout
-from msoinn_ros.pipeline.memory import Memory
+from msoinn_ros.memory.contents import MAP
+from msoinn_ros.memory.memory import Memory
 from msoinn_ros.pipeline.offline import Pipeline
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.vision.descriptors import PIXELS_SIZE
@@ -93,13 +95,13 @@ class _Trial:
     def _teach(self, rounds: Sequence[Stream]) -> tuple[list[Memory], list[Row]]:
         """Return the memory after each round, and how each network grew."""
         pipeline, memories = Pipeline(self._configuration), []
-        pipeline.set_teaching(True)
+        pipeline.set_mode(Mode.TEACH)
         sizes = defaultdict(list)
         for stream in rounds:
             for modality, sample in stream:
                 pipeline.feed(modality, sample)
                 sizes[modality].append(_size(pipeline.memory, modality))
-            memories.append(pipeline.memory)
+            memories.append(pipeline.memory.copy())
         dimensions = {m: len(s.vector) for m, s in rounds[0] if s.vector is not None}
         growth = [
             {"modality": modality, "dimensions": dimensions.get(modality, 0), "inputs": start}
@@ -111,7 +113,7 @@ class _Trial:
 
     def _score(self, memory: Memory, glimpses: Mapping[str, Stream]) -> Row:
         """Return the share of the signs that recall their own pose, another one, or none."""
-        pipeline, outcomes = Pipeline(self._configuration, memory), []
+        pipeline, outcomes = Pipeline(self._configuration, memory, learns=False), []
         for sign, stream in glimpses.items():
             recalls = [found for entry in stream for found in pipeline.feed(*entry)]
             errors = [np.abs(found.values - self._room.poses[sign]).max() for found in recalls]
@@ -120,8 +122,9 @@ class _Trial:
 
 
 def _size(memory: Memory, modality: str) -> Row:
-    clusters = memory.knowledge[modality].clusters if modality in memory.knowledge else {}
-    return {"nodes": len(clusters), "clusters": len(set(clusters.values()))}
+    """The arm's map is no cluster, and is left out."""
+    sizes = [len(nodes) for c, nodes in memory.nodes[modality].clusters.items() if c != MAP]
+    return {"nodes": sum(sizes), "clusters": len(sizes)}
 
 
 def _resized(stream: Stream, pixels: tuple[int, int], joints: int) -> Stream:

@@ -7,7 +7,7 @@ import numpy as np
 
 from msoinn_ros.arm.limits import TIME_TO_SPEED, Limits
 from msoinn_ros.arm.settings import CommanderSettings
-from msoinn_ros.errors import MsoinnError
+from msoinn_ros.events import Reason, Refusal
 from msoinn_ros.motion.legs import PEAK_SPEED, Leg, cubic, least_duration
 from msoinn_ros.motion.readings import Reading
 
@@ -69,7 +69,7 @@ class Move:
         self._lead = int(lengths.argmax())  # the joint that takes longest; it measures progress
         self._length = self._end = float(lengths[self._lead])
         if self._length > _LONGEST_MOVE:
-            raise MsoinnError(f"the move would take over {_LONGEST_MOVE:g} s")
+            raise Refusal(Reason.TOO_LONG, f"the move would take over {_LONGEST_MOVE:g} s")
         self._scale = np.sign(goal - start)[self._lead] / limits.speed[self._lead]
         self._radians = (limits.speed * limits.space.weights)[self._lead]  # in a length of 1
         self._furthest, self._advanced_at = 0.0, now
@@ -87,7 +87,7 @@ class Move:
         self._end, self.goal = self._offered, self.target
 
     def follow(self, reading: Reading, now: float) -> Leg | None:
-        """Return a leg if one is due. Raise `MsoinnError` if the arm must be stopped."""
+        """Return a leg if one is due. Raise `Refusal` if the arm must be stopped."""
         pose = self.limits.space.align(reading.pose, self.target)
         place = float((pose - self._start)[self._lead] * self._scale)
         if sent := self._sent:
@@ -141,7 +141,9 @@ class Move:
         if errors.max() > settings.path_tolerance:
             if step <= settings.path_tolerance / 4:  # a leap off the path may be a false reading
                 self.strayed_to = pose
-            raise MsoinnError(f"the arm strayed: {names[errors.argmax()]} left its path")
+            raise Refusal(
+                Reason.STRAYED, f"the arm strayed: {names[errors.argmax()]} left its path"
+            )
         self.reached = self._point(on_path)
         if (on_path - self._furthest) * self._radians > _LEAST_PROGRESS:
             self._furthest, self._advanced_at = on_path, now
@@ -152,10 +154,11 @@ class Move:
             is_cut = self._end < self._length and now - sent.at >= sent.duration
             self.is_over = is_stuck or (at_rest and (is_cut or errors.max() <= _EXACT))
         elif is_stuck:
-            raise MsoinnError(
+            raise Refusal(
+                Reason.NOT_FOLLOWING,
                 f"the controller did not follow: {names[errors.argmax()]} is not moving. "
                 "See that `ros2 control list_controllers` shows it as active with exactly these "
-                "joints, and that the arm is not blocked, paused or in an emergency stop"
+                "joints, and that the arm is not blocked, paused or in an emergency stop",
             )
 
     def _point(self, place: float) -> np.ndarray:

@@ -1,14 +1,15 @@
-"""The associator node: recalls, lessons, the services and the saved memory."""
+"""The associator node: recalls, events and the services."""
 
 import math
 import time
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.task import Future
 from sensor_msgs.msg import CompressedImage, JointState
 from std_msgs.msg import Float64MultiArray, String
 from std_srvs.srv import SetBool, Trigger
@@ -16,70 +17,74 @@ from std_srvs.srv import SetBool, Trigger
 from msoinn_ros.association.matches import Match
 from msoinn_ros.config.configuration import ASSOCIATOR, Configuration
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.layout import POSE
+from msoinn_ros.events import Event, Mode, Reason, Status
+from msoinn_ros.layout import POSE, Mismatch
+from msoinn_ros.memory.edits import Edit, Verb
+from msoinn_ros.memory.store import MemoryStore, default_folder
+from msoinn_ros.motion.commander import Order
 from msoinn_ros.nodes import wire
-from msoinn_ros.nodes.memory_writer import MemoryWriter, Outcome
+from msoinn_ros.nodes.memory_keeper import MemoryKeeper
 from msoinn_ros.nodes.stage import ERROR, OK, SILENCE, WARN, Health, StageNode
-from msoinn_ros.pipeline.associator import Associator, Change
-from msoinn_ros.pipeline.knowledge import Answer
-from msoinn_ros.pipeline.memory import Memory
-from msoinn_ros.pipeline.storage import MemoryStore, default_folder
+from msoinn_ros.pipeline.associator import Associator
+from msoinn_ros.pipeline.recaller import Recall
+from msoinn_ros.wording import announcement
 
-_ANSWER_TIMEOUT = 2.0  # s, after which a lesson is asked for again
+_PATIENCE = 3.0  # s for `msoinn memory` to finish with the folder
 
 
 class AssociatorNode(StageNode):
     def __init__(self, configuration: Configuration, namespace: str) -> None:
         super().__init__(ASSOCIATOR, configuration, namespace)
-        self._settings = settings = self.configuration.associator
-        self._folder = Path(settings.memory or default_folder(self.get_namespace())).expanduser()
-        store = MemoryStore(self._folder)
-        self._associator = Associator(settings, store.load())
-        self._writer = MemoryWriter(self, store, self._on_saved)
-        self._save_trouble = ""
-        self._asked = math.inf
-        self._answers: deque[Answer] = deque()
+        self._settings = settings = configuration.associator
+        folder = Path(settings.memory or default_folder(self.get_namespace())).expanduser()
+        store = MemoryStore(folder, _PATIENCE)
+        self._associator = Associator(configuration, store.load(), time.time_ns())
+        self._associator.set_mode(Mode(settings.mode))
         self._heard = dict.fromkeys(settings.modalities, -math.inf)
 
-        self._mode, self._requests = wire.MODE.publisher(self), wire.REQUESTS.publisher(self)
-        self._orders = wire.ORDERS.publisher(self)
+        self._mode, self._orders = wire.MODE.publisher(self), wire.ORDERS.publisher(self)
+        self._events = self.create_publisher(DiagnosticArray, wire.EVENTS, wire.EVENT_QUEUE)
         self._announcements = self.create_publisher(String, wire.ANNOUNCEMENTS, wire.STREAM)
-        self._knowledge = {m: wire.knowledge(m).publisher(self) for m in settings.modalities}
         self._judgements = {m: wire.judgements(m).publisher(self) for m in settings.pose_cues}
         self._recalled = {m: self._advertise_recalls(m) for m in settings.modalities}
-        self._share_memory(before=None)
+        self._keeper = MemoryKeeper(self, self._associator, store, self._announce)
         for modality in settings.modalities:
             self.follow_stream(wire.matches(modality), self._on_match)
-        self.follow(wire.ANSWERS, self._on_answer)
+        self.follow(wire.PROPOSALS, self._keeper.collect)
 
-        self.create_service(SetBool, "msoinn/teach", self._on_teach)
+        for mode in (Mode.TEACH, Mode.OBSERVE):
+            self.create_service(SetBool, f"msoinn/{mode}", partial(self._on_switch, mode))
         waiting = ReentrantCallbackGroup()  # these await a save while other callbacks go on
-        changes = {"save": self._unchanged, "forget": self._forget, "undo": self._associator.undo}
-        for name, make in changes.items():
-            serve = partial(self._serve_change, make)
+        edits = {"save": None, "forget": self._forget, "undo": partial(Edit, Verb.UNDO)}
+        for name, make_edit in edits.items():
+            serve = partial(self._serve_edit, make_edit)
             self.create_service(Trigger, f"msoinn/{name}", serve, callback_group=waiting)
-        self.get_logger().info(f"ready in recall mode, with the memory in {self._folder}")
+        self.get_logger().info(f"ready in {settings.mode} mode, with the memory in {folder}")
 
     def health(self) -> Health:
-        if self._save_trouble:
-            return ERROR, self._save_trouble
-        mode = "teach" if self._associator.teaching else "recall"
-        cues = self._settings.pose_cues
-        needed = (*cues, POSE) if self._associator.teaching else cues
-        if silent := [name for name in needed if self._is_silent(name)]:
-            return WARN, f"{mode}: no input from {' or '.join(silent)}"
-        return OK, f"{mode}: {self._associator.describe(cues[0])}"
+        if self._keeper.trouble:
+            return ERROR, self._keeper.trouble
+        status = self._status()
+        level = WARN if status.reason is Reason.NO_INPUT else OK
+        return level, f"{self._associator.mode}: {self._associator.words(status)}"
+
+    def codes(self) -> dict[str, str]:
+        return {"mode": self._associator.mode, "reason": self._status().reason}
 
     def tick(self) -> None:
-        self._collect()
-        if time.monotonic() - self._asked > _ANSWER_TIMEOUT and not self._answers:
-            self._asked = math.inf
-            self._associator.abandon()
+        self._keeper.tick()
         self._publish_mode()
         super().tick()
 
     def close(self) -> None:
-        self._writer.close()
+        self._keeper.close()
+
+    def _status(self) -> Status:
+        cues = self._settings.pose_cues
+        needed = cues if self._associator.mode is Mode.RECALL else (*cues, POSE)
+        if silent := [name for name in needed if self._is_silent(name)]:
+            return Status(Reason.NO_INPUT, " or ".join(silent))
+        return self._associator.status(cues[0])
 
     def _advertise_recalls(self, target: str) -> Any:
         if target == POSE:
@@ -90,95 +95,78 @@ class AssociatorNode(StageNode):
         return self.create_publisher(Float64MultiArray, f"msoinn/{target}/recalled", wire.STREAM)
 
     def _on_match(self, match: Match) -> None:
-        cue = match.modality
+        cue, associator = match.modality, self._associator
         self._heard[cue] = time.monotonic()
-        for recall in self._associator.observe(match):
-            if recall.target == POSE and recall.shown_at is not None:
-                shift = self._associator.shift(cue)
-                pose = dict(zip(recall.names, recall.values.tolist(), strict=True))
-                self._orders.publish(
-                    wire.Order(recall.stamp + shift, recall.shown_at + shift, pose)
-                )
-            publisher = self._recalled[recall.target]
-            publisher.publish(wire.recalled(recall, publisher.msg_type))
-        if cue in self._judgements and self._judgements[cue].heard:
-            state, verdict = self._associator.describe(cue), self._associator.verdict(cue)
-            self._judgements[cue].publish(wire.Judgement(match.stamp, state, verdict.confidence))
-        self._collect()
-        self._ask()
-
-    def _on_answer(self, answer: Answer) -> None:
-        self._answers.append(answer)
-        self._collect()
-
-    def _collect(self) -> None:
-        """Take in the learners' answers. During a save, they wait."""
-        while self._answers and not self._writer.busy:
-            if change := self._associator.collect(self._answers.popleft()):
-                self._asked = math.inf
-                self._writer.save(change)
-
-    def _ask(self) -> None:
-        if not self._writer.busy and (request := self._associator.next_request()):
-            self._asked = time.monotonic()
-            self._requests.publish(request)
-
-    def _on_saved(self, change: Change, outcome: Outcome) -> None:
-        self._save_trouble = outcome.trouble
-        if not outcome.saved:
-            self._associator.reject()
-            self._announce(f"nothing changed: {outcome.trouble}")
-            return
-        before = self._associator.memory
-        self._associator.commit(change)
-        self._share_memory(before)
-        for words in filter(None, (change.announcement, outcome.trouble)):
-            self._announce(words)
-
-    def _on_teach(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
-        self._associator.set_teaching(request.data)
-        self._publish_mode()
-        self._ask()
-        response.success, response.message = True, "teach mode" if request.data else "recall mode"
-        return response
-
-    async def _serve_change(
-        self, make: Callable[[], Change], _: Trigger.Request, response: Trigger.Response
-    ) -> Trigger.Response:
-        await self._writer.idle()
+        self._keeper.hear(match)
         try:
-            change = make()
-        except MsoinnError as refusal:
-            response.message = str(refusal)
-            return response
-        response.success, trouble = await self._writer.save(change)
-        done = change.announcement or f"saved in {self._folder}" if response.success else ""
-        response.message = "; ".join(filter(None, (done, trouble)))
+            recalls, events = associator.observe(match)
+        except Mismatch as mismatch:
+            self.complain(mismatch)
+            return
+        self._publish_events(events)
+        for recall in recalls:
+            self._publish_recall(recall)
+        if cue in self._judgements and self._judgements[cue].heard:
+            status, confidence = associator.status(cue), associator.verdict(cue).confidence
+            caption = associator.words(status, with_pose=False)
+            self._judgements[cue].publish(
+                wire.Judgement(match.stamp, status.reason, caption, confidence)
+            )
+        self._keeper.work()
+
+    def _publish_recall(self, recall: Recall) -> None:
+        if recall.target == POSE and recall.entry is not None:
+            shift, entry = (
+                self._associator.shift(recall.cue),
+                self._associator.memory.entries[recall.entry],
+            )
+            shown_at = None if recall.shown_at is None else recall.shown_at + shift
+            pose = self._associator.memory.pose(entry)
+            self._orders.publish(
+                Order(recall.stamp + shift, shown_at, pose, entry.id, entry.name, recall.cue)
+            )
+        publisher = self._recalled[recall.target]
+        publisher.publish(wire.recalled(recall, publisher.msg_type))
+
+    def _on_switch(
+        self, mode: Mode, request: SetBool.Request, response: SetBool.Response
+    ) -> SetBool.Response:
+        self._associator.set_mode(mode if request.data else Mode.RECALL)
+        self._publish_mode()
+        self.report()
+        self._keeper.work()
+        response.success, response.message = True, f"{self._associator.mode} mode"
         return response
 
-    def _unchanged(self) -> Change:
-        return Change(self._associator.memory)
+    async def _serve_edit(
+        self, make_edit: Callable[[], Edit] | None, _: Trigger.Request, response: Trigger.Response
+    ) -> Trigger.Response:
+        done = Future()
+        self._keeper.request(make_edit, done.set_result)
+        reply = await done
+        saved = announcement(reply.events) or f"saved in {self._keeper.folder}"
+        response.success, response.message = not reply.refusal, reply.refusal or saved
+        return response
 
-    def _forget(self) -> Change:
+    def _forget(self) -> Edit:
         if all(map(self._is_silent, self._settings.pose_cues)):
             raise MsoinnError("no sign is in view: no frames are arriving")
-        return self._associator.forget()
+        return self._associator.edit_to_forget()
 
     def _is_silent(self, modality: str) -> bool:
         return time.monotonic() - self._heard[modality] > SILENCE
 
-    def _share_memory(self, before: Memory | None) -> None:
-        for modality, publisher in self._knowledge.items():
-            known = self._associator.memory.knowledge.get(modality)
-            if before is None or known is not before.knowledge.get(modality):
-                publisher.publish(known)
-
     def _publish_mode(self) -> None:
         associator = self._associator
         self._mode.publish(
-            wire.Mode(associator.teaching, associator.objection, associator.sign_in_view)
+            wire.Permission(associator.mode, associator.objection, associator.sign_in_view)
         )
 
-    def _announce(self, words: str) -> None:
-        self.get_logger().info(words)
+    def _publish_events(self, events: Sequence[Event]) -> None:
+        if events:
+            self._events.publish(wire.event_array(events, self.now()))
+
+    def _announce(self, events: Sequence[Event]) -> None:
+        self._publish_events(events)
+        self.get_logger().info(words := announcement(events))
         self._announcements.publish(String(data=words))

@@ -7,7 +7,7 @@ from msoinn_ros.config.configuration import Configuration, input_node, learner_n
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.stage import OK, SILENCE, WARN, Health, StageNode
-from msoinn_ros.pipeline.knowledge import Request
+from msoinn_ros.pipeline.replication import Request
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.pipeline.stages import make_learner
 
@@ -19,8 +19,8 @@ class LearnerNode(StageNode):
         self._source_name = input_node(modality, configuration.associator)
         self._heard = -math.inf
         self._matches = wire.matches(modality).publisher(self)
-        self._answers = wire.ANSWERS.publisher(self)
-        self.follow(wire.knowledge(modality), self._learner.adopt)
+        self._proposals = wire.PROPOSALS.publisher(self)
+        self.follow(wire.updates(modality), self._learner.adopt)
         self.follow_stream(wire.samples(modality), self._on_sample)
         self.follow(wire.REQUESTS, self._on_request)
 
@@ -39,4 +39,4 @@ class LearnerNode(StageNode):
 
     def _on_request(self, request: Request) -> None:
         if self._learner.modality in request.lesson.parts:
-            self._answers.publish(self._learner.study(request))
+            self._proposals.publish(self._learner.study(request))

@@ -2,59 +2,47 @@
 
 from collections.abc import Callable
 from concurrent import futures
-from typing import NamedTuple
 
 from rclpy.node import Node
-from rclpy.task import Future
 
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.pipeline.associator import Change
-from msoinn_ros.pipeline.storage import MemoryStore
-
-
-class Outcome(NamedTuple):
-    saved: bool
-    trouble: str  # why not, or what went wrong after the memory was saved
+from msoinn_ros.memory.memory import Change, Memory
+from msoinn_ros.memory.store import MemoryStore
 
 
 class MemoryWriter:
-    """Saves one change at a time, then calls `on_saved` on the node's own thread."""
+    """Saves one change at a time. While it is `busy`, the memory must not be changed."""
 
-    def __init__(
-        self, node: Node, store: MemoryStore, on_saved: Callable[[Change, Outcome], None]
-    ) -> None:
-        self._store, self._on_saved = store, on_saved
+    def __init__(self, node: Node, store: MemoryStore, memory: Memory) -> None:
+        self._store, self._memory = store, memory
         self._thread = futures.ThreadPoolExecutor(1)
         self._wake = node.create_guard_condition(self._finish)
-        self._job: tuple[Change, futures.Future[str], Future] | None = None
+        self._job: tuple[futures.Future[None], Callable[[str], None]] | None = None
 
     @property
     def busy(self) -> bool:
         return self._job is not None
 
-    def save(self, change: Change) -> Future:
-        """Start a save. The future's result is its `Outcome`."""
-        writing, done = self._thread.submit(self._store.save, change.memory), Future()
-        self._job = (change, writing, done)
+    def save(self, change: Change, then: Callable[[str], None], whole: bool = False) -> None:
+        """Start a save. `then` is called on the node's thread, with "" or why it failed."""
+        writing = self._thread.submit(self._store.save, self._memory, change, whole)
+        self._job = (writing, then)
         writing.add_done_callback(lambda _: self._wake.trigger())
-        return done
-
-    async def idle(self) -> None:
-        while self._job:
-            await self._job[2]
 
     def close(self) -> None:
+        """Finish the save that is under way, and any that follow from it."""
+        while self._job:
+            futures.wait([self._job[0]])
+            self._finish()
         self._thread.shutdown()
-        self._finish()
         self._store.close()
 
     def _finish(self) -> None:
-        if self._job is None or not self._job[1].done():
+        if self._job is None or not self._job[0].done():
             return
-        (change, writing, done), self._job = self._job, None
+        (writing, then), self._job, trouble = self._job, None, ""
         try:
-            outcome = Outcome(True, writing.result())
+            writing.result()
         except MsoinnError as error:
-            outcome = Outcome(False, str(error))
-        self._on_saved(change, outcome)
-        done.set_result(outcome)
+            trouble = str(error)
+        then(trouble)

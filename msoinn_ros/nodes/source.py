@@ -10,6 +10,7 @@ from sensor_msgs.msg import Image
 from msoinn_ros.arm.settings import JointSettings
 from msoinn_ros.config.configuration import LISTENER, Configuration, input_node
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.events import Reason
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.auto_qos import AutoQosSubscription
 from msoinn_ros.nodes.stage import SILENCE, WARN, Health, StageNode
@@ -71,7 +72,7 @@ class CameraNode(SourceNode):
         self._annotated = self.create_publisher(Image, f"msoinn/{modality}/annotated", 1)
         self._bridge = CvBridge()
         self._judgements = wire.judgements(modality)
-        self._judgement = wire.Judgement(0, "", 0.0)
+        self._judgement = wire.Judgement(0, Reason.NOTHING_SEEN, "", 0.0)
         self._subscription: Any = None
 
     def tick(self) -> None:
@@ -91,7 +92,7 @@ class CameraNode(SourceNode):
         if samples and self._subscription:
             seen, judgement = self._source.sighting, self._judgement
             box = seen.box if seen else None
-            picture = annotate(self._source.frame, box, judgement.state, judgement.confidence)
+            picture = annotate(self._source.frame, box, judgement.caption, judgement.confidence)
             image = self._bridge.cv2_to_imgmsg(picture, "bgr8")
             image.header = wire.header(samples[-1].stamp)
             self._annotated.publish(image)

@@ -45,7 +45,7 @@ class StageNode(Node):
         self.drained: list[StreamSubscription] = []  # its busy ones, which the executor empties
         self._diagnostics = self.create_publisher(DiagnosticArray, wire.DIAGNOSTICS, wire.STREAM)
         self._problem, self._problem_until = "", 0.0
-        self._reported: Health = (OK, "")
+        self._reported: tuple[Health, dict[str, str]] | None = None
         self._report_due = 0.0
         # The node's own clock stands still while a simulation is paused.
         self.create_timer(self.TICK, self.tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
@@ -55,6 +55,10 @@ class StageNode(Node):
 
     def health(self) -> Health:
         raise NotImplementedError
+
+    def codes(self) -> dict[str, str]:
+        """Return what programs may read of the node's state, beside the words of its health."""
+        return {}
 
     def wind_down(self) -> bool:
         """Tell whether the process may end. Until all nodes agree, they go on running."""
@@ -72,11 +76,11 @@ class StageNode(Node):
         """Publish the node's health when it has changed, and otherwise once a second."""
         now = time.monotonic()
         health = (ERROR, self._problem) if now < self._problem_until else self.health()
-        if health != self._reported or now >= self._report_due:
-            self._reported, self._report_due = health, now + 1
-            status = DiagnosticStatus(
-                level=health[0], name=self.get_fully_qualified_name(), message=health[1]
-            )
+        codes = self.codes()
+        if (health, codes) != self._reported or now >= self._report_due:
+            self._reported, self._report_due = (health, codes), now + 1
+            name, values = self.get_fully_qualified_name(), wire.key_values(codes)
+            status = DiagnosticStatus(level=health[0], name=name, message=health[1], values=values)
             self._diagnostics.publish(
                 DiagnosticArray(header=wire.header(self.now()), status=[status])
             )

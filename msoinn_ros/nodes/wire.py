@@ -4,11 +4,13 @@ import importlib
 from array import array
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import partial
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from builtin_interfaces.msg import Duration, Time
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.duration import Duration as Lifespan
 from rclpy.node import Node
 from rclpy.publisher import Publisher
@@ -21,12 +23,15 @@ from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 from msoinn_ros.arm.description import MOST_DESCRIPTIONS
 from msoinn_ros.association.matches import Match
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.events import Event, Kind, Mode, Reason
+from msoinn_ros.motion.commander import Order
 from msoinn_ros.motion.legs import Command
-from msoinn_ros.pipeline.knowledge import Answer, Knowledge, Request
 from msoinn_ros.pipeline.recaller import Recall
+from msoinn_ros.pipeline.replication import NetworkUpdate, Proposal, Request
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.records import pack, unpack
 from msoinn_ros.stamps import SECOND, nanoseconds
+from msoinn_ros.wording import event_words
 
 T = TypeVar("T")
 
@@ -40,23 +45,20 @@ DESCRIPTIONS = QoSProfile(depth=MOST_DESCRIPTIONS, durability=DurabilityPolicy.T
 
 RECALLED_JOINTS = "msoinn/recalled_joints"
 ANNOUNCEMENTS = "msoinn/announcements"
+EVENTS, EVENT_QUEUE = "msoinn/events", QoSProfile(depth=100)
 DIAGNOSTICS = "/diagnostics"
 
+_JOINT_KEY = "pose."
+_WARNINGS = (Kind.UNKNOWN, Kind.CONTESTED, Kind.STOPPED, Kind.REFUSED)
+
 
 @dataclass(frozen=True)
-class Mode:
-    teaching: bool
-    objection: str  # why the arm may not move, or ""
+class Permission:
+    """Whether the associator lets the arm move."""
+
+    mode: Mode
+    objection: Reason | None
     sign_in_view: bool  # one that is recognised
-
-
-@dataclass(frozen=True)
-class Order:
-    """A recalled pose that the arm should go to. The stamps are on the arm's clock."""
-
-    stamp: int  # of the frame that settled it
-    shown_at: int  # of the frame in which its cue arrived
-    pose: Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ class Judgement:
     """What the associator made of one input."""
 
     stamp: int
-    state: str
+    reason: Reason
+    caption: str
     confidence: float
 
 
@@ -114,10 +117,10 @@ class Sender(Generic[T]):
         self._publisher.publish(String(data=pack(record)))
 
 
-MODE: Channel[Mode] = Channel("msoinn/mode", LATEST, Mode)
+MODE: Channel[Permission] = Channel("msoinn/mode", LATEST, Permission)
 ORDERS: Channel[Order] = Channel("msoinn/orders", LATEST, Order)
 REQUESTS: Channel[Request] = Channel("msoinn/requests", STREAM, Request)
-ANSWERS: Channel[Answer] = Channel("msoinn/answers", STREAM, Answer)
+PROPOSALS: Channel[Proposal] = Channel("msoinn/proposals", STREAM, Proposal)
 
 
 def samples(modality: str) -> Channel[Sample]:
@@ -129,9 +132,8 @@ def matches(modality: str) -> Channel[Match]:
     return Channel(f"msoinn/{modality}/matches", _INPUTS, Match)
 
 
-def knowledge(modality: str) -> Channel[Knowledge | None]:
-    """The saved network. It is latched, so a learner that starts late receives it."""
-    return Channel(f"msoinn/{modality}/knowledge", LATCHED, Knowledge | None)
+def updates(modality: str) -> Channel[NetworkUpdate]:
+    return Channel(f"msoinn/{modality}/updates", STREAM, NetworkUpdate)
 
 
 def judgements(modality: str) -> Channel[Judgement]:
@@ -150,6 +152,51 @@ def message_type(name: str) -> Any:
 def header(stamp: int) -> Header:
     seconds, rest = divmod(stamp, SECOND)
     return Header(stamp=Time(sec=seconds, nanosec=rest))
+
+
+def key_values(fields: Mapping[str, object]) -> list[KeyValue]:
+    return [KeyValue(key=key, value="" if v is None else str(v)) for key, v in fields.items()]
+
+
+def event_array(events: Sequence[Event], now: int) -> DiagnosticArray:
+    """Return a status for each event: its kind is the name, and its fields are the values."""
+    statuses = []
+    for event in events:
+        fields = {k: v for k, v in vars(event).items() if k not in ("kind", "pose")}
+        fields["stamp"] = f"{Decimal(event.stamp).scaleb(-9):f}"
+        fields |= {_JOINT_KEY + joint: value for joint, value in event.pose.items()}
+        level = DiagnosticStatus.WARN if event.kind in _WARNINGS else DiagnosticStatus.OK
+        statuses.append(
+            DiagnosticStatus(
+                level=level,
+                name=str(event.kind),
+                message=event_words(event),
+                values=key_values(fields),
+            )
+        )
+    return DiagnosticArray(header=header(now), status=statuses)
+
+
+def read_event(status: DiagnosticStatus) -> Event | None:
+    """Return None for a status that is no event, or one of a kind that this release lacks."""
+    fields = {pair.key: pair.value for pair in status.values}
+    joints = {k.removeprefix(_JOINT_KEY): v for k, v in fields.items() if k.startswith(_JOINT_KEY)}
+    try:
+        entry, other = (int(fields[key]) if fields[key] else None for key in ("id", "other_id"))
+        return Event(
+            Kind(status.name),
+            Reason(fields["reason"]),
+            int(Decimal(fields["stamp"]).scaleb(9)),
+            entry,
+            fields["name"],
+            fields["modality"],
+            {joint: float(value) for joint, value in joints.items()},
+            other,
+            fields["other_name"],
+            fields["detail"],
+        )
+    except (KeyError, ValueError, ArithmeticError):
+        return None
 
 
 def joint_state(stamp: int, names: Sequence[str], positions: np.ndarray) -> JointState:

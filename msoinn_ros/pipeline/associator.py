@@ -1,184 +1,163 @@
-"""The owner of the mode and the memory: it runs each lesson as a transaction."""
-
-from dataclasses import dataclass
+"""Own the mode and the memory: recall from each match, and decide what is learnt next."""
 
 from msoinn_ros.association.lesson_scheduler import LessonScheduler, PaperLessonScheduler
 from msoinn_ros.association.matches import UNSEEN_LIMIT, Match
-from msoinn_ros.association.pairing import Lesson
-from msoinn_ros.association.recognition import Reason, Verdict
+from msoinn_ros.association.recognition import Verdict
 from msoinn_ros.association.standings import Standings
-from msoinn_ros.config.associator import AssociatorSettings
+from msoinn_ros.config.configuration import Configuration
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.events import Event, Mode, Reason, Status
 from msoinn_ros.layout import POSE
-from msoinn_ros.pipeline.announcements import announce, title
-from msoinn_ros.pipeline.knowledge import Answer, Request
-from msoinn_ros.pipeline.memory import Memory
+from msoinn_ros.memory.edits import Edit, Verb, draft_edit
+from msoinn_ros.memory.history import Draft
+from msoinn_ros.memory.memory import Memory
+from msoinn_ros.pipeline.jobs import Jobs
 from msoinn_ros.pipeline.recaller import Recall, Recaller
-
-
-@dataclass(frozen=True)
-class Change:
-    """A memory that is to be saved, and what to tell the user once it has been."""
-
-    memory: Memory
-    announcement: str = ""
-    lesson: Lesson | None = None
-    clusters: tuple[int, ...] = ()  # where the lesson's cue and target ended
+from msoinn_ros.pipeline.redescription import Redescription
+from msoinn_ros.pipeline.replication import NetworkUpdate, Request, Revisions
+from msoinn_ros.pipeline.watcher import Watcher
+from msoinn_ros.wording import status_words
 
 
 class Associator:
-    """Recalls from matches, or in teach mode learns from them.
+    """`next_job`, `jobs.collect` and `edit` give drafts, and until `commit` nothing has changed.
 
-    A lesson goes from `next_request` to the learners, and their answers go to `collect`, which
-    returns a `Change`, as `forget` and `undo` do. The caller saves its memory and then calls
-    `commit`, or `reject` if it could not. Until `commit`, nothing has changed.
+    The caller saves each draft and then calls `commit`, or `jobs.end(False)` if it could not.
+    `first_revision` must be above any that the learners have had from an earlier associator.
     """
 
-    def __init__(self, settings: AssociatorSettings, memory: Memory) -> None:
-        self._settings, self.memory = settings, memory
-        self.teaching = False
-        self._request: Request | None = None
-        self._answers: dict[str, Answer] = {}
+    def __init__(
+        self, configuration: Configuration, memory: Memory, first_revision: int = 0
+    ) -> None:
+        self._settings = configuration.associator
+        self._is_paper = self._settings.algorithm == "paper"
+        self.memory, self.mode = memory, Mode.RECALL
+        self.revisions = Revisions(memory, self._settings.modalities, first_revision)
+        self._redescription = Redescription(configuration, memory)
         self._start_afresh()
 
     @property
-    def objection(self) -> str:
-        """Why the arm may not move, or "" if it may."""
-        if self._settings.algorithm == "paper":
-            return "the paper's algorithm cannot enable motion"
-        return "the mode is teach" if self.teaching else ""
+    def objection(self) -> Reason | None:
+        """Why the arm may not move."""
+        if self._is_paper:
+            return Reason.PAPER
+        return None if self.mode is Mode.RECALL else Reason.MODE
 
     @property
     def sign_in_view(self) -> bool:
         cues = set(self._settings.pose_cues) & set(self._settings.cameras)
         return any(self.verdict(cue).reason is Reason.RECOGNISED for cue in cues)
 
+    @property
+    def lesson_status(self) -> Status:
+        """What teaching is waiting for."""
+        return self._lessons.status
+
     def shift(self, cue: str) -> int:
         """Return the nanoseconds that bring a cue's stamps onto the arm's clock."""
-        return self._teacher.shift(cue, POSE)
-
-    @property
-    def hint(self) -> str:
-        """What teaching is waiting for."""
-        return self._teacher.hint
+        return self._lessons.shift(cue, POSE)
 
     def verdict(self, cue: str) -> Verdict:
         """Return the pose that the input now in view of `cue` recalls, or why there is none."""
-        seen, nothing = self._teacher.timelines[cue].in_view, Verdict(Reason.NOTHING_SEEN)
-        if seen is None or self._teacher.now - self._heard[cue] >= UNSEEN_LIMIT:
-            return nothing
-        return self._recaller.verdicts.get((cue, POSE), nothing)
+        seen = self._lessons.timelines[cue].in_view
+        if seen is None or self._lessons.now - self._heard[cue] >= UNSEEN_LIMIT:
+            return Verdict(Reason.NOTHING_SEEN)
+        return self._recaller.verdicts[cue]
 
-    def describe(self, cue: str) -> str:
-        """Say what is happening with the input of `cue`, in words for the user."""
-        verdict = self.verdict(cue)
-        if self.teaching:
-            return self.hint
-        if verdict.cue is None:
-            return verdict.reason.value
-        words = f"{title(cue, verdict.cue, self._settings)} {verdict.reason.value}"
-        seen = self._teacher.timelines[cue].in_view
-        if seen and seen.presence and self._recaller.is_disregarded(seen):
-            return f"{words}, but it was already there: take it away, and show it again"
-        return words
+    def status(self, cue: str) -> Status:
+        """Return what teaching is waiting for, or else what becomes of the input of `cue`."""
+        if self.mode is Mode.TEACH:
+            return self.lesson_status
+        verdict, seen = self.verdict(cue), self._lessons.timelines[cue].in_view
+        is_there = seen and seen.presence and self._recaller.is_disregarded(seen)
+        if verdict.reason is Reason.RECOGNISED and is_there:
+            return Status(Reason.ALREADY_THERE, cue, id=verdict.cue)
+        if self.mode is Mode.OBSERVE and seen and seen.is_just_there:
+            return Status(Reason.UNPROVEN, cue)
+        return Status(verdict.reason, cue, id=verdict.cue)
 
-    def set_teaching(self, teaching: bool) -> None:
-        if teaching and not self.teaching:
-            self._teacher.begin()
-        if teaching != self.teaching:
-            self._recaller.disregard_what_is_in_view()
-        self.teaching = teaching
+    def words(self, status: Status, with_pose: bool = True) -> str:
+        entry = None if status.id is None else self.memory.entries.get(status.id)
+        pose = self.memory.pose(entry) if entry and with_pose else None
+        return status_words(status, entry.name if entry else "it", pose)
 
-    def observe(self, match: Match) -> list[Recall]:
-        if self._teacher.timelines[match.modality].is_rewound_by(match):
+    def set_mode(self, mode: Mode) -> None:
+        if mode is self.mode:
+            return
+        if self.mode is not Mode.RECALL:
+            self._watcher.flush()
+        if mode is not Mode.RECALL:
+            self._lessons.begin()
+        self.mode = mode
+        self._watcher.set_observing(mode is Mode.OBSERVE)
+        self._recaller.disregard_what_is_in_view()
+
+    def observe(self, match: Match) -> tuple[list[Recall], list[Event]]:
+        """Raise `Mismatch` for a camera's descriptor to which the memory cannot be brought."""
+        modality = match.modality
+        is_current = match.revision in self.revisions.valid[modality]
+        if match.foreign and is_current:
+            self._redescription.notice(modality, match.foreign)
+            return [], []
+        if self._lessons.timelines[modality].is_rewound_by(match):
             self._start_afresh()
         if match.presence:
-            arm, shift = self._teacher.timelines[POSE].latest, self.shift(match.modality)
-            match = self._standings[match.modality].settle(match, arm, shift)
-        self._teacher.notice(match)
-        self._heard[match.modality] = self._teacher.now
-        recalls = self._recaller.follow(match, self.memory)
-        return [] if self.teaching else recalls
+            arm, shift = self._lessons.timelines[POSE].latest, self.shift(modality)
+            match = self._standings[modality].settle(match, arm, shift)
+        self._lessons.notice(match)
+        self._watcher.follow(match)
+        self._heard[modality] = self._lessons.now
+        recalls, events = self._recaller.follow(match, is_current, self.mode is not Mode.TEACH)
+        if recalls and (episode := self._watcher.logs[modality].of(match.showing)):
+            episode.recalled = recalls[0].entry
+        return recalls, events
 
-    def next_request(self) -> Request | None:
-        """Return the next lesson for the learners, if one is due and none is under way."""
-        if self._request:
+    def next_job(self, learns: bool = True) -> Request | Draft | None:
+        """Unless it `learns`, the only job is to bring the memory to another descriptor."""
+        if self.jobs.is_busy:
             return None
-        memory = self.memory
-        if lesson := self._teacher.next_lesson(
-            self.teaching, memory.associations, memory.revisions
-        ):
-            lesson = memory.with_present_clusters(lesson)
-            self._request, self._answers = Request(lesson, memory.revisions, memory.next_ids), {}
-        return self._request
+        if change := self._redescription.next_draft(self._lessons.now):
+            return self.jobs.begin(change)
+        is_teaching = self.mode is Mode.TEACH or (self._is_paper and self.mode is Mode.OBSERVE)
+        return self.jobs.next(is_teaching) if learns else None
 
-    def collect(self, answer: Answer) -> Change | None:
-        """Return the change once every learner in the lesson has answered."""
-        if answer.request != self._request:
-            return None
-        lesson = answer.request.lesson
-        self._answers[answer.modality] = answer
-        if len(self._answers) < len(lesson.parts):
-            return None
-        answers = [self._answers[modality] for modality in lesson.parts]
-        if self._settings.algorithm == "paper":
-            return Change(self.memory.checkpoint().after(lesson, answers))
-        if not all(answer.knowledge for answer in answers):
-            self.abandon()
-            return None
-        # One showing may teach several pairs of modalities, and `undo` takes them back together.
-        first = not lesson.continues and lesson.start >= self._checkpoint_end
-        memory = (self.memory.checkpoint() if first else self.memory).after(lesson, answers)
-        clusters = tuple(memory.knowledge[a.modality].clusters[a.winners.max()] for a in answers)
-        return Change(memory, announce(lesson, clusters, self._settings), lesson, clusters)
+    def edit(self, edit: Edit, stamp: int) -> Draft:
+        """Put a person's edit before any request that is waiting. Raise `MsoinnError` to refuse."""
 
-    def forget(self) -> Change:
+        def ending(is_saved: bool) -> None:
+            if is_saved:  # what was removed must not be learnt again from a sign that is still up
+                self._lessons.dismiss(in_view=edit.verb in (Verb.DELETE, Verb.IGNORE, Verb.UNDO))
+                self._recaller.disregard_what_is_in_view()
+
+        return self.jobs.begin(draft_edit(self.memory, edit, stamp), ending)
+
+    def edit_to_forget(self) -> Edit:
+        """Return the edit that deletes the sign in view."""
         for cue in self._settings.pose_cues:
-            cluster = self.verdict(cue).cue
-            if cluster is not None and self.memory.cluster((cue, cluster)) == cluster:
-                self.abandon()
-                memory = self.memory.checkpoint().without(cue, cluster)
-                return Change(memory, f"forgot {title(cue, cluster, self._settings)}")
-        reason = self.verdict(self._settings.pose_cues[0]).reason
-        raise MsoinnError(f"no taught sign is in view ({reason.value})")
+            verdict = self.verdict(cue)
+            is_taught = verdict.reason in (Reason.RECOGNISED, Reason.AMBIGUOUS)
+            if is_taught and verdict.cue in self.memory.entries:
+                return Edit(Verb.DELETE, str(verdict.cue))
+        cue = self._settings.pose_cues[0]
+        why = self.words(Status(self.verdict(cue).reason, cue, id=self.verdict(cue).cue))
+        raise MsoinnError(f"no taught sign is in view ({why})")
 
-    def undo(self) -> Change:
-        if memory := self.memory.undone():
-            self.abandon()
-            return Change(memory, "took back the last change")
-        raise MsoinnError("there is nothing to undo")
-
-    def commit(self, change: Change) -> None:
-        if change.memory is self.memory:
-            return
-        if (lesson := change.lesson) and self._request:
-            self._teacher.learnt(lesson, dict(zip(lesson.parts, change.clusters, strict=True)))
-            if change.memory.previous is not self.memory.previous:
-                self._checkpoint_end = lesson.end
-        else:
-            self._dismiss()
-        self.memory, self._request = change.memory, None
-
-    def reject(self) -> None:
-        """The change could not be saved. Its showing is not tried again."""
-        self.abandon()
-        self._dismiss()
-
-    def abandon(self) -> None:
-        """Stop waiting for the learners. The lesson is asked for again if it is still due."""
-        self._request = None
-
-    def _dismiss(self) -> None:
-        self._teacher.dismiss()
-        self._recaller.disregard_what_is_in_view()
-        self._checkpoint_end = 0
+    def commit(self, change: Draft) -> list[NetworkUpdate]:
+        """Apply a saved change. Return what the learners must hear of it."""
+        self.memory.apply(change.change)
+        self.jobs.end(is_saved=True)
+        return self.revisions.advance(change)
 
     def _start_afresh(self) -> None:
         """Forget all that is in view, as when time jumps back. The memory stays."""
         settings = self._settings
-        teacher = PaperLessonScheduler if settings.algorithm == "paper" else LessonScheduler
-        self._teacher = teacher(settings.modalities, settings.teach_time, settings.reteach_time)
-        self._recaller = Recaller(settings)
+        scheduler = PaperLessonScheduler if self._is_paper else LessonScheduler
+        self._lessons = scheduler(settings.modalities, settings.teach_time, settings.reteach_time)
+        self._recaller, self._watcher = (
+            Recaller(settings, self.memory),
+            Watcher(settings, self.memory),
+        )
+        self._watcher.set_observing(self.mode is Mode.OBSERVE)
         self._standings = {camera: Standings() for camera in settings.cameras}
         self._heard: dict[str, int] = {}  # on the clock that is furthest ahead
-        self._request, self._checkpoint_end = None, 0
+        self.jobs = Jobs(self.memory, self.revisions, self._lessons, self._watcher)

@@ -54,7 +54,9 @@ class CameraFeatures:
         self.frame, self.sighting = frame.bgr, sightings[-1] if is_in_view else None
         samples = [self._sample(seen) for seen in sightings]
         latest = samples.pop() if is_in_view else Sample(frame.stamp, self.layout, None)
-        return [*samples, replace(latest, taken_away=self._camera.taken_away)]
+        samples.append(replace(latest, taken_away=self._camera.taken_away))
+        things = () if self._every_frame else self._camera.things
+        return [replace(sample, things=things) for sample in samples]
 
     def _sample(self, seen: Sighting) -> Sample:
         picture = cv2.imencode(".jpg", seen.picture, _PICTURE_QUALITY)[1].tobytes()

@@ -17,3 +17,4 @@ class Sample:
     doubt: str = ""  # why some of the vector is NaN, which stands for "not believed"
     presence: Presence | None = None  # for a camera's sign
     taken_away: tuple[int, ...] = ()  # things that this frame proves to have been
+    things: tuple[int, ...] = ()  # that a camera has seen, and not yet seen gone

@@ -8,7 +8,8 @@ from msoinn_ros.layout import POSE
 from msoinn_ros.pipeline.arm_learner import ArmLearner
 from msoinn_ros.pipeline.camera_features import CameraFeatures
 from msoinn_ros.pipeline.joint_listener import JointListener
-from msoinn_ros.pipeline.learner import Learner, VectorLearner
+from msoinn_ros.pipeline.learner import Learner
+from msoinn_ros.pipeline.vector_learner import VectorLearner
 from msoinn_ros.pipeline.vector_listener import VectorListener
 
 Source = CameraFeatures | JointListener | VectorListener

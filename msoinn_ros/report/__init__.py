@@ -1,4 +1,4 @@
-"""What users get to read: a page that shows a memory, and tables for spreadsheets."""
+"""What users get to read: a page and listings that show a memory, and tables for spreadsheets."""
 
 from msoinn_ros.report.page import write_report
 

@@ -4,61 +4,57 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from msoinn_ros.config.learners import LearnerSettings
-from msoinn_ros.pipeline.memory import Memory
+from msoinn_ros.association.links import Partner
+from msoinn_ros.association.matches import Radii
+from msoinn_ros.memory.contents import Entry
+from msoinn_ros.memory.memory import Memory
 
 
 @dataclass(frozen=True)
 class Association:
-    """A cluster of the cue, and the cluster of the target that it has met most often."""
+    """An entry, and what it leads to in one other modality."""
 
-    cue: int
-    answer: int
-    count: int  # inputs that they won together
-    share: float  # of all that the cue won together with any cluster of the target
-    rival: int | None  # the nearest cue that has another answer
+    cue: Entry
+    answer: Partner
+    rival: int | None  # the nearest entry that has another answer
     distance: float  # between the nearest nodes of the cue and its rival
 
 
 def list_associations(memory: Memory, cue: str, target: str) -> list[Association]:
-    """Return an entry for each cluster of `cue` that has a partner in `target`, oldest first."""
-    links = memory.associations
-    strongest = {
-        cluster: found
-        for cluster in sorted(links.linked(cue))
-        if (found := links.strongest(cue, cluster, target))
-    }
-    network = memory.knowledge[cue].network
-    linked = np.isin(network.node_clusters, list(strongest))
-    patterns, clusters = network.patterns[linked], network.node_clusters[linked]
-    answers = np.array([strongest[cluster][0] for cluster in clusters.tolist()])
+    """Return one for each entry of `cue` that has a link to `target`, oldest first."""
+    entries = [
+        e for _, e in sorted(memory.entries.items()) if e.modality == cue and target in e.links
+    ]
+    answers = {entry.id: memory.as_partner(target, entry.links[target]) for entry in entries}
+    nodes = [node for entry in entries for node in memory.nodes[cue].members(entry.id)]
+    if not nodes:
+        return []
+    patterns, clusters = np.array([n.pattern for n in nodes]), np.array([n.cluster for n in nodes])
     lengths = (patterns**2).sum(axis=1)
 
     associations = []
-    for cluster, (answer, share) in strongest.items():
-        own = clusters == cluster
+    for entry in entries:
+        own, answer = clusters == entry.id, answers[entry.id]
         squares = (lengths[own, None] - 2 * patterns[own] @ patterns.T + lengths).min(axis=0)
-        squares[answers == answer] = np.inf
-        nearest = squares.argmin()
-        distance = float(max(squares[nearest], 0) ** 0.5)
-        rival = int(clusters[nearest]) if np.isfinite(distance) else None
-        count = links.partners(cue, cluster, target)[answer]
-        associations.append(Association(cluster, answer, count, share, rival, distance))
+        while squares[row := squares.argmin()] < np.inf and memory.agree(
+            answer, answers[clusters[row]]
+        ):
+            squares[clusters == clusters[row]] = np.inf
+        rival = int(clusters[row]) if squares[row] < np.inf else None
+        associations.append(Association(entry, answer, rival, float(max(squares[row], 0) ** 0.5)))
     return associations
 
 
-def close_pairs(
-    associations: list[Association], settings: LearnerSettings
-) -> list[tuple[str, float, int, int]]:
-    """Return (verdict, distance, cluster, cluster) for rivals that are near, nearest first.
+def close_pairs(associations: list[Association], radii: Radii) -> list[tuple[str, float, int, int]]:
+    """Return (verdict, distance, entry, entry) for rivals that are near, nearest first.
 
     Within the recall radius of each other they are contested, and within a margin more confusable.
     """
-    radius, margin = settings.scale * settings.recall_radius, settings.scale * settings.margin
+    radius, margin = radii.recall, radii.margin
     distances = {
-        (min(entry.cue, entry.rival), max(entry.cue, entry.rival)): entry.distance
-        for entry in associations
-        if entry.rival is not None and entry.distance <= radius + margin
+        (min(row.cue.id, row.rival), max(row.cue.id, row.rival)): row.distance
+        for row in associations
+        if row.rival is not None and row.distance <= radius + margin
     }
     return [
         ("contested" if distance <= radius else "confusable", distance, *pair)

@@ -21,7 +21,3 @@ def tag(name: str, *content: Element | str, **attributes: object) -> Element:
 
 def embed(jpeg: bytes) -> str:
     return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

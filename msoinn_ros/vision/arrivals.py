@@ -32,6 +32,11 @@ class ArrivalTracker:
         self._things: deque[Thing] = deque(maxlen=_MOST_THINGS)  # the last sighted comes last
         self._step = self._checked_at = self._keyed_at = 0
 
+    @property
+    def things(self) -> tuple[int, ...]:
+        """Those that have been sighted, and not seen gone."""
+        return tuple(thing.presence.thing for thing in self._things)
+
     def observe(self, view: View) -> None:
         if self._views and view.stamp <= self._views[-1].stamp:
             self._views.clear()  # the clock has stepped back, or a recording starts again

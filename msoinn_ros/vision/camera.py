@@ -1,6 +1,7 @@
 """Find and describe the sign in each frame, and tell whether it has arrived."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -25,7 +26,7 @@ class Sighting:
 
     stamp: int
     vector: np.ndarray  # float32; of unit length unless the descriptor is "pixels"
-    picture: np.ndarray  # (96, 96, 3) BGR; `SignCamera(finder="none")` can describe it anew
+    picture: np.ndarray  # (96, 96, 3) BGR; `describe_picture` can describe it anew
     box: Box
     presence: Presence  # which thing it is, and how it came to be there
 
@@ -50,8 +51,19 @@ class SignCamera:
         self._finder = Finder(self._is_familiar) if finder == "network" else None
         self._skip_empty = skip_empty
         self.taken_away: tuple[int, ...] = ()  # the things that the last frame proved to be so
-        self._align = Aligner() if finder == "none" and descriptor == "network" else None
+        self._is_aligned = descriptor == "network"
         self.identity = self._describe.identity
+
+    @property
+    def things(self) -> tuple[int, ...]:
+        """Those that have been sighted, and not seen gone."""
+        return (self._arrivals if self._finder else self._whole_views).things
+
+    def describe_picture(self, picture: np.ndarray) -> np.ndarray:
+        """Return the vector of a sighting's `picture`, whichever descriptor that had."""
+        if self._is_aligned:
+            return self._describe(picture, self._whole(picture))
+        return self._describe(picture, Region.whole(picture, PICTURE_FILL if self._finder else 1))
 
     def forget_view(self) -> None:
         """Take the next frame as the first of another recording."""
@@ -94,7 +106,7 @@ class SignCamera:
         return self._arrivals.is_familiar(Place.of(region, bgr))
 
     def _picture(self, frame: Frame, region: Region) -> np.ndarray:
-        fill = PICTURE_FILL if self._finder or self._align else 1
+        fill = PICTURE_FILL if self._finder or self._is_aligned else 1
         return region.upright().cut(frame.bgr, PICTURE_SIZE, fill)
 
     def _sighting(
@@ -103,8 +115,12 @@ class SignCamera:
         vector = self._describe(frame.bgr, region)
         return Sighting(frame.stamp, vector, picture, region.box(frame.bgr), presence)
 
+    @cached_property
+    def _align(self) -> Aligner:
+        return Aligner()
+
     def _whole(self, frame: np.ndarray) -> Region:
-        if self._align is None:
+        if not self._is_aligned:
             return Region.whole(frame)
         rough = self._align(frame, Region.whole(frame, ALIGNER_FILL * 1.1)).region
         return self._align.settle(frame, rough)

@@ -33,6 +33,12 @@ class WholeViewTracker:
         self._last: int | None = None
         self._absent = self._blank = 0
 
+    @property
+    def things(self) -> tuple[int, ...]:
+        """Those that have been sighted, and not seen gone."""
+        shown = [self._shown.thing] if self._shown else []
+        return (*(room.thing for room in self._rooms), *shown)
+
     def follow(self, view: View) -> tuple[Presence | None, tuple[int, ...]]:
         """Return what the view is, if it is anything, and the things just proved taken away."""
         if view.is_dark:

@@ -14,7 +14,7 @@ from msoinn_ros.bags.reading import SampleReader
 from msoinn_ros.bags.sessions import recall
 from msoinn_ros.bags.topics import Needs
 from msoinn_ros.config.configuration import load_configuration
-from msoinn_ros.pipeline.storage import load_memory
+from msoinn_ros.memory.store import load_memory
 
 
 def columns(rows, *names):

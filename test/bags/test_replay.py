@@ -12,9 +12,10 @@ from std_msgs.msg import Float64MultiArray
 
 from msoinn_ros.bags.replay import nodes_command
 from msoinn_ros.config.configuration import ASSOCIATOR, load_configuration
-from msoinn_ros.nodes.operator import Operator
+from msoinn_ros.client import Client, Event, Kind, Mode, Motion
 from msoinn_ros.nodes.spinning import spinning
-from msoinn_ros.pipeline.storage import default_folder, load_memory
+from msoinn_ros.memory.store import default_folder
+from msoinn_ros.memory.store import load_memory
 from msoinn_ros.processes import MSOINN, running
 from msoinn_ros.waiting import wait_for
 

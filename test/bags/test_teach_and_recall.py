@@ -21,8 +21,9 @@ from bag_writing import (
 )
 from commands import msoinn, recalled
 
-from msoinn_ros.pipeline.memory import Memory
-from msoinn_ros.pipeline.storage import MemoryStore, load_memory
+from msoinn_ros.memory.memory import Memory
+from msoinn_ros.memory.store import MemoryStore
+from msoinn_ros.memory.store import load_memory
 from msoinn_ros.stamps import SECOND
 from msoinn_ros.vision import network
 

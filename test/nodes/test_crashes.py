@@ -3,7 +3,7 @@ import signal
 from crashes import BRISK, begin_lesson, make_heavy, survive_kills, wait_for_save
 from rig import open_rig
 
-from msoinn_ros.pipeline.storage import load_memory
+from msoinn_ros.memory.store import load_memory
 
 
 def test_killed_nodes_lose_no_announced_lesson_and_give_no_wrong_pose(ros, tmp_path):

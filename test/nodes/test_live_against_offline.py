@@ -10,7 +10,7 @@ from rig import APART, open_rig
 from sensor_msgs.msg import CompressedImage, JointState
 
 from msoinn_ros.cli import main
-from msoinn_ros.pipeline.storage import MAIN
+from msoinn_ros.memory.store import MAIN
 from msoinn_ros.stamps import SECOND, stamp_of
 from msoinn_ros.waiting import wait_for
 

@@ -7,7 +7,7 @@ from rig import APART, JOINTS, NODES, open_rig, picture
 from sensor_msgs.msg import CompressedImage, Image
 
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.pipeline.storage import load_memory
+from msoinn_ros.memory.store import load_memory
 from msoinn_ros.waiting import wait_for
 
 STOP, LEFT = [0.5, 0.02, -1.0], [-0.7, 0.0, 2.0]

@@ -5,7 +5,8 @@ from classroom import DIMENSIONS, Classroom, near, pose, sign
 
 from msoinn_ros.pipeline.associator import Change
 from msoinn_ros.pipeline.memory_format import encode
-from msoinn_ros.pipeline.storage import MemoryStore, load_memory
+from msoinn_ros.memory.store import MemoryStore
+from msoinn_ros.memory.store import load_memory
 
 PAIRS, ROUNDS, DISTRACTORS = 50, 10, 4000
 

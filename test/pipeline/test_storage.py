@@ -16,7 +16,10 @@ from msoinn_ros.layout import Mismatch
 from msoinn_ros.pipeline import memory_format
 from msoinn_ros.pipeline.memory_format import Damaged, decode, encode
 from msoinn_ros.pipeline.samples import Sample
-from msoinn_ros.pipeline.storage import MAIN, SPARE, MemoryStore, load_memory
+from msoinn_ros.memory.store import MAIN
+from msoinn_ros.pipeline.storage import SPARE
+from msoinn_ros.memory.store import MemoryStore
+from msoinn_ros.memory.store import load_memory
 
 
 @pytest.fixture(scope="module")

@@ -10,10 +10,10 @@ from commands import msoinn
 
 from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.layout import Layout
-from msoinn_ros.pipeline.memory import Memory
+from msoinn_ros.memory.memory import Memory
 from msoinn_ros.pipeline.offline import Pipeline
 from msoinn_ros.pipeline.samples import Sample
-from msoinn_ros.pipeline.storage import load_memory
+from msoinn_ros.memory.store import load_memory
 from msoinn_ros.report import write_report
 from msoinn_ros.report.findings import flatten
 from msoinn_ros.stamps import SECOND

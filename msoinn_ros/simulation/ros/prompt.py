@@ -4,15 +4,16 @@ from cmd import Cmd
 
 import numpy as np
 
+from msoinn_ros.client import Client, Kind, Mode
 from msoinn_ros.config.configuration import ASSOCIATOR, COMMANDER
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes.operator import Operator
 from msoinn_ros.simulation.presenter import View
 from msoinn_ros.simulation.ros.scene_control import SceneControl
 from msoinn_ros.simulation.ros.scripted_user import start_recalling
 from msoinn_ros.simulation.script import SHOWING_TIME
 from msoinn_ros.stamps import nanoseconds
 from msoinn_ros.vision.signs import SIGNS
+from msoinn_ros.wording import event_words, printable
 
 
 class Prompt(Cmd):
@@ -22,22 +23,26 @@ class Prompt(Cmd):
         "pose 0 0 0 0 0 0; show stop.\n`help` lists the commands."
     )
 
-    def __init__(self, scene: SceneControl, operator: Operator, seed: int) -> None:
+    def __init__(self, scene: SceneControl, client: Client, seed: int) -> None:
         super().__init__()
-        self._scene, self._operator = scene, operator
+        self._scene, self._client = scene, client
         self._rng = np.random.default_rng(seed)
-        self._announced = 0
         self._motion_wanted = False
 
     def do_teach(self, _: str) -> None:
         """Go into teach mode. Pose the arm and show the first sign before you do."""
-        print(self._operator.call("teach"))
+        print(self._client.set_mode(Mode.TEACH))
         self._motion_wanted = False
         self._scene.wait_until(self._scene.now + nanoseconds(SHOWING_TIME))
 
+    def do_observe(self, _: str) -> None:
+        """Go into observe mode, in which what occurs together three times is linked."""
+        print(self._client.set_mode(Mode.OBSERVE))
+        self._motion_wanted = False
+
     def do_recall(self, _: str) -> None:
         """Go into recall mode, and turn motion on."""
-        print(start_recalling(self._scene, self._operator))
+        print(start_recalling(self._scene, self._client))
         self._motion_wanted = True
 
     def do_pose(self, values: str) -> None:
@@ -46,12 +51,12 @@ class Prompt(Cmd):
             pose = [float(word) for word in values.strip("[]").replace(",", " ").split()]
         except ValueError as error:
             raise MsoinnError(f"a pose is six numbers: {error}") from error
-        self._operator.call("enable_motion", on=False)  # or a recall would fight this move
+        self._client.stop()  # or a recall would fight this move
         try:
             self._scene.pose(pose)
         finally:
             if self._motion_wanted:
-                self._operator.call("enable_motion")
+                self._client.enable_motion()
 
     def do_show(self, sign: str) -> None:
         """show SIGN: raise a sign at a new viewpoint, and leave it there. Tab lists the signs."""
@@ -59,7 +64,7 @@ class Prompt(Cmd):
         self._scene.show(sign, View.random(self._rng), SHOWING_TIME)
         self._scene.wait(self._scene.is_still, "the arm to rest")
         pose = " ".join(f"{round(value, 2) + 0.0:g}" for value in self._scene.position)
-        says = self._operator.says
+        says = self._client.says
         print(f"{says(ASSOCIATOR)}; {says(COMMANDER)}; the arm is at {pose}")
 
     def complete_show(self, start: str, *_: object) -> list[str]:
@@ -71,11 +76,11 @@ class Prompt(Cmd):
 
     def do_forget(self, _: str) -> None:
         """Forget the sign in view."""
-        self._operator.call("forget")
+        self._client.forget()
 
     def do_undo(self, _: str) -> None:
-        """Take back the last lesson or forget."""
-        self._operator.call("undo")
+        """Take back the last change."""
+        self._client.undo()
 
     def do_quit(self, _: str) -> bool:
         """End; so does Ctrl-D."""
@@ -92,7 +97,7 @@ class Prompt(Cmd):
             return False
 
     def postcmd(self, stop: bool, line: str) -> bool:
-        for announcement in self._operator.announcements[self._announced :]:
-            print(announcement)
-            self._announced += 1
+        for event in self._client.take_events():
+            if event.kind in (Kind.LEARNT, Kind.CHANGED, Kind.CONTESTED):
+                print(printable(event_words(event)))
         return stop

@@ -1,4 +1,4 @@
-"""A teacher's hands in the simulation: they pose the arm and show signs, over ROS topics."""
+"""Pose the simulated arm and show signs to its camera, over ROS topics."""
 
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
@@ -63,9 +63,9 @@ class SceneControl(Node):
     def is_still(self) -> bool:
         return self.now - self._moved_at >= nanoseconds(_REST_TIME)
 
-    def positions_in(self, message: JointState) -> np.ndarray:
-        """Return a message's positions in the order of the arm's joints."""
-        return np.array([message.position[message.name.index(n)] for n in self._limits.names])
+    def in_order(self, pose: Mapping[str, float]) -> np.ndarray:
+        """Return the values of the arm's joints, in their order."""
+        return np.array([pose[name] for name in self._limits.names])
 
     def path_since(self, stamp: int) -> np.ndarray:
         """Return the poses that Gazebo has reported, shaped (steps, joints)."""
@@ -116,7 +116,10 @@ class SceneControl(Node):
         )
 
     def _on_arm(self, message: JointState) -> None:
-        stamp, pose = stamp_of(message, received=0), self.positions_in(message)
+        stamp, pose = (
+            stamp_of(message, received=0),
+            self.in_order(dict(zip(message.name, message.position, strict=True))),
+        )
         if gap(pose, self._moved_to) > STILLNESS / 10:
             self._moved_at, self._moved_to = stamp, pose
         self._history.append((stamp, pose))

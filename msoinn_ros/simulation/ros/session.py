@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from msoinn_ros.nodes.operator import Operator
+from msoinn_ros.client import Client
 from msoinn_ros.nodes.spinning import ros_context, spinning
 from msoinn_ros.processes import MSOINN, QUIET, Processes, isolate, running
 from msoinn_ros.simulation import gazebo
@@ -34,11 +34,11 @@ def simulating(namespace: str, headless: bool, words: Sequence[str]) -> Iterator
 
 
 @contextmanager
-def connected(namespace: str, processes: Processes) -> Iterator[tuple[SceneControl, Operator]]:
+def connected(namespace: str, processes: Processes) -> Iterator[tuple[SceneControl, Client]]:
     """Wait until frames and joint states flow."""
-    with ros_context():
-        scene, operator = SceneControl(namespace, processes), Operator(namespace)
-        with spinning(scene, operator):
+    with ros_context(), Client(namespace) as client:
+        scene = SceneControl(namespace, processes)
+        with spinning(scene):
             scene.wait(scene.is_ready, f"the simulation in {scene.get_namespace()}")
-            scene.wait(operator.is_ready, "the nodes to start")
-            yield scene, operator
+            scene.wait(client.is_ready, "the nodes to start")
+            yield scene, client
