@@ -20,9 +20,9 @@ from benchmarks.synthetic import DRAWN, taught_memory
 from benchmarks.tables import print_table
 from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.config.inputs import CameraSettings
+from msoinn_ros.memory.store import MemoryStore
 from msoinn_ros.nodes.spinning import ros_context
 from msoinn_ros.pipeline.camera_features import CameraFeatures
-from msoinn_ros.memory.store import MemoryStore
 from msoinn_ros.processes import MSOINN, isolate
 from msoinn_ros.stamps import SECOND
 
@@ -94,7 +94,7 @@ def main() -> None:
     cv2.setNumThreads(1)
     with tempfile.TemporaryDirectory() as folder, ros_context():
         with closing(MemoryStore(Path(folder))) as store:
-            store.save(taught_memory(50))
+            store.save(taught_memory(50), {})
         run = [*MSOINN, "run", "--memory", folder]
         films = (Film(camera, FRAME_RATE, len(DRAWN)) for camera in CAMERAS)
         columns = [dict([*together(run, film), *apart(run, film)]) for film in films]

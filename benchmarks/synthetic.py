@@ -1,6 +1,7 @@
 """Memories of any size: the drawn signs, and then made-up descriptors."""
 
 import functools
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -10,10 +11,13 @@ import numpy as np
 
 from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.config.inputs import CameraSettings
+from msoinn_ros.events import Mode
 from msoinn_ros.layout import POSE, Layout
+from msoinn_ros.memory.history import Draft
+from msoinn_ros.memory.memory import Memory
+from msoinn_ros.memory.store import MemoryStore
 from msoinn_ros.nodes import wire
 from msoinn_ros.pipeline.camera_features import CameraFeatures
-from msoinn_ros.memory.memory import Memory
 from msoinn_ros.pipeline.offline import Pipeline
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.stamps import SECOND
@@ -64,11 +68,28 @@ def showing(number: int, start: int, frames: int, held: np.ndarray) -> Iterator[
         yield "camera", replace(usual, stamp=stamp, vector=view + noise)
 
 
+@functools.cache
 def taught_memory(signs: int) -> Memory:
     pipeline = Pipeline(load_configuration())
-    pipeline.set_teaching(True)
+    pipeline.set_mode(Mode.TEACH)
     for number in range(signs):
         for modality, sample in showing(number, (1 + 3 * number) * SECOND, 16, pose(number)):
             pipeline.feed(modality, sample)
-    assert len(pipeline.announcements) == signs
+    assert len(pipeline.changes) == signs
     return pipeline.memory
+
+
+class SavingPipeline(Pipeline):
+    """Saves each change before it applies it, as the live nodes do."""
+
+    def __init__(self, store: MemoryStore, memory: Memory) -> None:
+        super().__init__(load_configuration(), memory)
+        self._store = store
+        self.saves: list[float] = []  # the seconds that each took
+        store.save(self.memory, {})
+
+    def apply(self, change: Draft) -> None:
+        start = time.perf_counter()
+        self._store.save(self.memory, change.change)
+        self.saves.append(time.perf_counter() - start)
+        super().apply(change)

@@ -4,16 +4,26 @@ import numpy as np
 
 from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.config.learners import LearnerSettings
+from msoinn_ros.events import Mode
 from msoinn_ros.layout import Layout
+from msoinn_ros.memory.edits import Edit, Verb
 from msoinn_ros.pipeline.offline import Pipeline
 from msoinn_ros.pipeline.samples import Sample
+from msoinn_ros.records import pack
 from msoinn_ros.stamps import SECOND
+from msoinn_ros.wording import announcement
 
 RADII = LearnerSettings()
 DIMENSIONS, RATE = 32, 20
 CAMERA = Layout("made-up descriptor")
 ARM = Layout("joints", ("a", "b", "slide", "spin"), continuous=("spin",), prismatic=("slide",))
 REST = np.zeros(4)
+WRENCH = (
+    "associator.vectors=wrench",
+    "wrench_listener.topic=wrench",
+    "wrench_listener.fields=data",
+    "wrench_learner.scale=5",
+)
 
 
 def sign(number):
@@ -35,7 +45,7 @@ class Classroom:
         self.configuration = load_configuration(files, settings)
         self.pipeline = Pipeline(self.configuration, memory)
         self.now, self.noise = 1_700_000_000 * SECOND, noise
-        self.camera_offset = 0
+        self.camera_offset, self.events = 0, []
 
     @property
     def memory(self):
@@ -43,7 +53,7 @@ class Classroom:
 
     @property
     def announcements(self):
-        return self.pipeline.announcements
+        return announcements(self.pipeline)
 
     def play(self, seconds, view=None, arm=REST, **others):
         """Feed both ends of a stretch of time. `view` and `arm` may be functions of the time."""
@@ -62,6 +72,7 @@ class Classroom:
                 samples[name] = Sample(self.now, layout, np.array(vector, float))
             for modality, sample in samples.items():
                 recalls += self.pipeline.feed(modality, sample)
+                self.events += self.pipeline.events
         return recalls
 
     def pause(self, seconds=1.1):
@@ -71,9 +82,9 @@ class Classroom:
     def teach(self, view, arm, seconds=2.0, **others):
         self.pause()
         self.play(0, None, arm)
-        self.pipeline.set_teaching(True)
+        self.pipeline.set_mode(Mode.TEACH)
         self.play(seconds, view, arm, **others)
-        self.pipeline.set_teaching(False)
+        self.pipeline.set_mode(Mode.RECALL)
 
     def recall(self, view, seconds=1.0):
         """Return the pose that a new showing recalls, or None."""
@@ -87,4 +98,46 @@ class Classroom:
         return found is not None and np.allclose(found, expected, atol=1e-6)
 
     def nodes(self, modality):
-        return len(self.memory.knowledge[modality].network)
+        """Count the nodes that are linked to something."""
+        table, entries = self.memory.nodes[modality], self.memory.entries
+        if modality == "arm":
+            return len(self.memory.cues["arm"])
+        return sum(entries[node.cluster].state != "seen" for node in table.values())
+
+    def states(self):
+        return {entry.id: entry.state for entry in self.memory.entries.values()}
+
+    def show(self, view, arm=REST, seconds=1.5, **others):
+        """Go to a pose, show something, and take it away."""
+        self.play(0.6, None, arm, **others)
+        recalls = self.play(seconds, view, arm, **others)
+        self.play(1.1, None, arm, **others)
+        return recalls
+
+    def edit(self, verb, entry="", argument="", steps=()):
+        self.pipeline.edit(Edit(Verb(verb), str(entry), str(argument), steps))
+
+    def undo(self):
+        self.edit("undo")
+
+    def forget(self):
+        self.pipeline.edit(self.pipeline.associator.edit_to_forget())
+
+
+def announcements(pipeline):
+    return [announcement(events) for events in pipeline.changes]
+
+
+def contents(memory):
+    """Return every row in a form that can be compared."""
+    return {key: pack(record) for key, record in memory.rows.items()}
+
+
+def knowledge(memory):
+    """Return all that bears on what is recalled: not what was only seen, nor how often."""
+    return {
+        entry.id: pack([entry.name, entry.state, memory.steps(entry), [*entry.links], patterns])
+        for entry in memory.entries.values()
+        for patterns in [[node.pattern for node in memory.nodes[entry.modality].members(entry.id)]]
+        if entry.state != "seen"
+    }

@@ -25,7 +25,7 @@ def measure(memory, moves):
 def cut_one_move(rig, recalls, host, rng):
     def sets_off():
         with suppress(MsoinnError):  # until the link is back, and the last stop has ended
-            rig.operator.call("enable_motion", timeout=2)
+            rig.client.enable_motion()
             recalls.publish(wire.joint_state(rig.now(), JOINTS, goal))
             wait_for(lambda: abs(rig.arm.position[0] - start) > 1e-4, "the arm to set off", 2)
             return True
@@ -43,7 +43,7 @@ def cut_one_move(rig, recalls, host, rng):
     ip(f"-n {host} link set cable up")
     rested_at = rig.arm.position
     rig.wait_until_ready()
-    wait_for(lambda: rig.operator.says("arm_commander").startswith("motion is off"), "the stop")
+    wait_for(lambda: rig.client.says("arm_commander").startswith("motion is off"), "the stop")
     assert np.allclose(rig.arm.position, rested_at, atol=0.003), "it moved when the link came back"
     return (stamps[1:][np.diff(poses, axis=0).any(axis=1)].max() - cut) / SECOND
 
@@ -51,8 +51,9 @@ def cut_one_move(rig, recalls, host, rng):
 def main(memory, moves, host):
     with ros_context(), open_rig(memory, groups=(), settings=SETTINGS[:1]) as rig:
         rig.start(*NODES, prefix=["ip", "netns", "exec", host])
-        recalls = rig.operator.create_publisher(JointState, wire.RECALLED_JOINTS, 1)
+        recalls = rig.probe.create_publisher(JointState, wire.RECALLED_JOINTS, 1)
         rig.wait_until_ready()
+        rig.client.timeout = 2
         # Or asking for the lost host would block this process's sockets, and with them the arm.
         ip(f"neighbour change {ADDRESSES['other']} dev cable nud permanent")
         rng = random.Random(0)

@@ -6,10 +6,13 @@ import time
 from contextlib import ExitStack, contextmanager
 
 import numpy as np
+from rclpy.node import Node
+from sensor_msgs.msg import JointState
+from std_msgs.msg import String
 
+from msoinn_ros.client import Client
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
-from msoinn_ros.client import Client, Event, Kind, Mode, Motion
 from msoinn_ros.nodes.spinning import spinning
 from msoinn_ros.processes import MSOINN, running
 from msoinn_ros.simulation.ros.stand_ins import DrawnCamera, KinematicArm
@@ -70,16 +73,30 @@ class FaultyCamera(DrawnCamera):
             super()._send(frame)
 
 
+class Probe(Node):
+    """Collects what the nodes publish, as another program would."""
+
+    def __init__(self, namespace):
+        super().__init__("probe", namespace=namespace)
+        self.recalls, self.announcements = [], []
+        self.create_subscription(JointState, wire.RECALLED_JOINTS, self.recalls.append, 10)
+        self.create_subscription(String, wire.ANNOUNCEMENTS, self._on_announcement, 10)
+
+    def _on_announcement(self, message):
+        self.announcements.append(message.data)
+
+
 class Rig:
     def __init__(self, stack, memory, settings, urdf):
         self.namespace = f"rig_{os.getpid()}_{next(_numbers)}"
         self.memory, self.settings, self.processes, self._stack = memory, settings, {}, stack
-        self.operator = Operator(self.namespace)
+        self.client = stack.enter_context(Client(self.namespace))
+        self.probe = Probe(self.namespace)
         self.arm = FaultyArm(self.namespace, JOINTS, urdf)
         self.camera = FaultyCamera(self.namespace)
         self.judgements = []
-        wire.judgements("camera").subscribe(self.operator, self.judgements.append)
-        stack.enter_context(spinning(self.operator, self.arm, self.camera))
+        wire.judgements("camera").subscribe(self.probe, self.judgements.append)
+        stack.enter_context(spinning(self.probe, self.arm, self.camera))
         self.camera.show(picture(None))
 
     def command(self, *nodes):
@@ -98,29 +115,30 @@ class Rig:
 
     def wait_until_ready(self):
         """Wait until every running node has reported, and frames get all the way through."""
-        self.operator._diagnoses.clear()
+        self.client._reports._latest.clear()
         alive = {node for node, process in self.processes.items() if process.poll() is None}
-        self._wait(lambda: alive <= self.operator.diagnoses.keys(), f"{alive} to report", 120)
-        self._wait(self.operator.is_ready, "all inputs to arrive")
+        self._wait(lambda: alive <= self.client.reports.keys(), f"{alive} to report", 120)
+        self._wait(self.client.is_ready, "all inputs to arrive")
         self.watch(0.1)
+        self._wait(lambda: self.judgements[-1].reason != "out_of_date", "the camera's network")
 
     def wait_until_said(self, node, words):
-        self._wait(lambda: words in self.operator.says(node), f"{node} to say {words!r}")
+        self._wait(lambda: words in self.client.says(node), f"{node} to say {words!r}")
 
     def _wait(self, condition, what, timeout=30):
         try:
             wait_for(condition, what, timeout)
         except MsoinnError as error:
-            said = {name: status.message for name, status in self.operator.diagnoses.items()}
+            said = {name: status.words for name, status in self.client.reports.items()}
             raise AssertionError(f"{error}; the nodes say {said}") from None
 
     def between_callbacks(self, action, *arguments):
         """Act on the spinning thread. rclpy's executor fails if another destroys an entity."""
-        task = self.operator.executor.create_task(action, *arguments)
+        task = self.probe.executor.create_task(action, *arguments)
         wait_for(task.done, action.__name__)
 
     def now(self):
-        return self.operator.get_clock().now().nanoseconds
+        return self.probe.get_clock().now().nanoseconds
 
     def watch(self, seconds):
         """Wait until the associator has judged a frame taken this many seconds from now."""
@@ -134,22 +152,22 @@ class Rig:
 
     def teach(self, sign, pose):
         self.clear_view()
-        self.operator.call("teach")
-        said = len(self.operator.announcements)
+        self.client.set_mode("teach")
+        said = len(self.probe.announcements)
         self.arm.place(pose)
         self.camera.show(picture(sign))
-        self._wait(lambda: self.operator.announcements[said:], f"{sign} to be learnt")
+        self._wait(lambda: self.probe.announcements[said:], f"{sign} to be learnt")
         self.camera.show(picture(None))
-        self.operator.call("teach", on=False)
-        return self.operator.announcements[said]
+        self.client.set_mode("recall")
+        return self.probe.announcements[said]
 
     def recall(self, sign):
         """Show a sign anew, and return the JointState that it recalls."""
         self.clear_view()
-        count = len(self.operator.recalls)
+        count = len(self.probe.recalls)
         self.camera.show(picture(sign))
-        self._wait(lambda: self.operator.recalls[count:], f"{sign} to recall")
-        return self.operator.recalls[count]
+        self._wait(lambda: self.probe.recalls[count:], f"{sign} to recall")
+        return self.probe.recalls[count]
 
 
 def picture(sign):

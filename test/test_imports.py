@@ -10,18 +10,17 @@ import msoinn_ros
 PACKAGE = Path(msoinn_ros.__file__).parent
 # A part may import those in earlier layers, and nothing in its own layer or a later one.
 LAYERS = [
-    {"errors"},
-    {"presence", "stamps", "parameters", "processes"},
-    {"config", "clustering", "association", "vision", "arm"},
-    {"motion"},
-    {"pipeline"},
+    {"errors", "joint_space", "presence"},
+    {"stamps", "parameters", "processes", "records", "layout", "events"},
+    {"waiting", "wording"},
+    *({part} for part in ("clustering", "vision", "association", "memory", "arm", "motion")),
+    *({part} for part in ("config", "pipeline", "nodes", "client")),
     {"bags", "report", "simulation"},
     {"experiments"},
-    {"nodes"},
-    {"demo", "console"},
     {"cli"},
     {"__init__", "__main__"},
 ]
+ROS_SIDES = ("nodes/", "client/", "simulation/ros/")
 LAYER_OF = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
 MODULES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
 
@@ -41,10 +40,12 @@ def is_ros(package):
 
 
 @pytest.mark.parametrize("part", sorted({module.parts[0] for module in MODULES}))
-def test_imports_point_inwards_and_only_nodes_know_ros(part):
+def test_imports_point_inwards_and_only_the_ros_sides_know_ros(part):
     own = part.removesuffix(".py")
     for module in (module for module in MODULES if module.parts[0] == part):
         for package, *rest in imports(module):
             if package == "msoinn_ros" and rest[0] != own:
                 assert LAYER_OF[rest[0]] < LAYER_OF[own], f"{module} imports {rest[0]}"
-            assert own == "nodes" or not is_ros(package), f"{module} imports {package}"
+            assert str(module).startswith(ROS_SIDES) or not is_ros(package), (
+                f"{module} imports {package}"
+            )

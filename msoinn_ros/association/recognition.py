@@ -55,8 +55,9 @@ class Recogniser:
 
     _LEAST_INPUTS = 3
 
-    def __init__(self, settle_time: float, associations: Associations) -> None:
-        self._settle_time, self._associations = nanoseconds(settle_time) - JITTER, associations
+    def __init__(self, settle_time: float, associations: Associations, target: str) -> None:
+        self._settle_time = nanoseconds(settle_time) - JITTER
+        self._associations, self._target = associations, target
         self._streak: tuple[int, Partner] | None = None  # a showing, and the answer that it has had
         self._streak_start = self._streak_length = 0
         self._answered: int | None = None  # the last showing that recalled
@@ -73,7 +74,7 @@ class Recogniser:
         earlier = self._cues.get(match.presence.thing) if match.presence else None
         if match.presence and earlier is not None:
             self._cues.put(match.presence.thing, earlier)
-            if verdict.cue == earlier:
+            if self._is_still(earlier, match, verdict):
                 self._streak = None
                 return False
         if verdict.answer and self._resumes(match, verdict):
@@ -102,11 +103,19 @@ class Recogniser:
         is_long = stamp - self._streak_start >= self._settle_time
         return is_long and self._streak_length >= self._LEAST_INPUTS
 
+    def _is_still(self, cue: int | None, match: Match, verdict: Verdict) -> bool:
+        """Tell whether an input is of `cue`, or of a look-alike of it that has the same answer."""
+        if cue is None or verdict.cue == cue or not verdict.answer:
+            return verdict.cue == cue
+        answer = self._associations.partner(match.modality, cue, self._target)
+        is_near = cue in dict(match.nearest)
+        return bool(is_near and answer and self._associations.agree(answer, verdict.answer))
+
     def _resumes(self, match: Match, verdict: Verdict) -> bool:
         """Tell whether this is the sign that last recalled, back after a short interruption."""
         return (
             match.showing is not None
             and match.presence is None
-            and verdict.cue == self._answered_cue
+            and self._is_still(self._answered_cue, match, verdict)
             and match.showing - self._answered_seen < UNSEEN_LIMIT
         )

@@ -40,7 +40,7 @@ class Recaller:
         self._recognisers: dict[str, dict[str, Recogniser]] = {m: {} for m in settings.modalities}
         for cue, target in permutations(settings.modalities, 2):
             if target != POSE or cue in settings.pose_cues:
-                self._recognisers[cue][target] = Recogniser(settings.settle_time, memory)
+                self._recognisers[cue][target] = Recogniser(settings.settle_time, memory, target)
         self.verdicts = dict.fromkeys(settings.pose_cues, Verdict(Reason.NOTHING_SEEN))  # on a pose
         self._events = {cue: ShowingEvents() for cue in settings.pose_cues}
         self._showings: dict[str, int] = {}

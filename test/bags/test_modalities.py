@@ -36,7 +36,7 @@ def test_the_worked_example(tmp_path, monkeypatch):
     assert loads == pytest.approx(parts.WEIGHTS, abs=0.2)
 
     configuration, memory = load_configuration(["load.yaml"]), load_memory(Path("parts"))
-    pictures = [memory.picture("camera", c) for c in sorted(memory.associations.linked("camera"))]
+    pictures = [memory.picture("camera", c) for c in sorted(memory.nodes["camera"].clusters)]
     assert len(set(pictures)) == 2
     for bag in ("holds", "weights"):
         reader = SampleReader(configuration, lambda _: None)

@@ -1,21 +1,23 @@
 """`msoinn replay`, with the real nodes in another process."""
 
 import os
+import re
 import subprocess
 
 import parts
 import pytest
 from bag_writing import CAMERA, JOINTS, LESSONS, START, message, showings, write_bag
 from commands import msoinn
+from rig import Probe
 from sensor_msgs.msg import CompressedImage
 from std_msgs.msg import Float64MultiArray
 
 from msoinn_ros.bags.replay import nodes_command
-from msoinn_ros.config.configuration import ASSOCIATOR, load_configuration
-from msoinn_ros.client import Client, Event, Kind, Mode, Motion
+from msoinn_ros.client import Client
+from msoinn_ros.config.configuration import load_configuration
+from msoinn_ros.memory.store import default_folder, load_memory
+from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.spinning import spinning
-from msoinn_ros.memory.store import default_folder
-from msoinn_ros.memory.store import load_memory
 from msoinn_ros.processes import MSOINN, running
 from msoinn_ros.waiting import wait_for
 
@@ -67,31 +69,33 @@ def test_a_replay_teaches_and_recalls_every_modality_apart_from_a_real_arm(ros, 
     (tmp_path / "weights" / "weights.mcap").rename(holds / "weights.mcap")
     (holds / "metadata.yaml").unlink()
 
-    with spinning(watcher := Operator(NAMESPACE)):
+    with spinning(watcher := Probe(NAMESPACE)):
         printed, topics = replay(watcher, lessons, "--teach", "--config", config)
-        assert "learnt sign 0 with pose 0" in printed and "learnt sign 1 with pose 1" in printed
+        assert len(re.findall(r"learnt sign \d with pose", printed)) == 2
         foreign = {name for name in topics if not name.startswith(f"/{NAMESPACE}/")}
         assert foreign == {"/diagnostics", "/parameter_events", "/rosout"}
         assert ["trajectory_msgs/msg/JointTrajectory"] not in topics.values()
         assert not real_memory.exists() and not default_folder().exists()
 
-    watcher, pictures, loads = Operator(NAMESPACE), [], []
+    watcher, pictures, loads = Probe(NAMESPACE), [], []
     watcher.create_subscription(
         CompressedImage, "msoinn/camera/recalled/compressed", pictures.append, 10
     )
     watcher.create_subscription(Float64MultiArray, "msoinn/load/recalled", loads.append, 10)
-    with spinning(watcher), launched(config):
-        wait_for(lambda: watcher.says(ASSOCIATOR), "the nodes to find the watcher", 120)
+    with spinning(watcher), launched(config), Client(NAMESPACE) as client:
+        wait_for(lambda: client.mode and watcher.count_publishers(wire.EVENTS), "the nodes", 120)
         printed, _ = replay(watcher, holds, "--config", config, "--no-nodes")
         wait_for(lambda: len(pictures) >= 4 and len(watcher.recalls) >= 2, "the recalls")
 
     memory = load_memory(default_folder("replay"))
-    by_hold_then_by_weight = [memory.picture("camera", sign) for sign in (0, 1, 0, 1)]
+    by_hold_then_by_weight = [
+        memory.picture("camera", sign) for sign in sorted(memory.nodes["camera"].clusters) * 2
+    ]
     assert [bytes(picture.data) for picture in pictures] == by_hold_then_by_weight
     assert [load.data[2] for load in loads] == pytest.approx(parts.WEIGHTS, abs=0.3)
     poses = [dict(zip(pose.name, pose.position, strict=True)) for pose in watcher.recalls]
     assert poses == [dict(zip(JOINTS, pose, strict=True)) for pose in LESSONS.values()]
-    assert "recalled elbow=-0.600 shoulder=0.100 wrist=0.900" in printed
+    assert "recognised: pose elbow=-0.600 shoulder=0.100 wrist=0.900" in printed
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,7 @@ from bag_writing import (
 from commands import msoinn, recalled
 
 from msoinn_ros.memory.memory import Memory
-from msoinn_ros.memory.store import MemoryStore
-from msoinn_ros.memory.store import load_memory
+from msoinn_ros.memory.store import MAIN, MemoryStore, load_memory
 from msoinn_ros.stamps import SECOND
 from msoinn_ros.vision import network
 
@@ -50,7 +49,7 @@ def renamed(entries, old, new):
 
 
 def saved(memory):
-    return (memory / "memory.npz").read_bytes()
+    return (memory / MAIN).read_bytes()
 
 
 def test_new_views_recall_their_poses_and_an_untaught_sign_nothing(tmp_path, taught):
@@ -64,7 +63,7 @@ def test_new_views_recall_their_poses_and_an_untaught_sign_nothing(tmp_path, tau
 def test_the_same_recording_gives_the_same_memory(tmp_path, taught, storage):
     bag = write_bag(tmp_path / "again.bag", showings(), storage)
     printed = msoinn("teach", bag, "--memory", tmp_path / "memory")
-    assert printed.startswith("learnt sign 0 with pose 0\nlearnt sign 1 with pose 1\nsaved")
+    assert printed.startswith("learnt sign 0 with pose elbow=-0.600 shoulder=0.100 wrist=0.900\n")
     assert saved(tmp_path / "memory") == saved(taught)
 
 
@@ -120,10 +119,14 @@ def test_teaching_is_all_or_nothing(tmp_path, bag):
     assert saved(memory) == before
 
 
-def test_another_descriptor_is_refused(tmp_path, bag, taught):
-    options = ("--out", tmp_path / "out.csv", "--set", "camera_features.descriptor=pixels")
-    assert "input is pixels" in msoinn("recall", bag, "--memory", taught, *options, status=2)
-    assert not (tmp_path / "out.csv").exists()
+def test_observing_a_bag_links_what_occurs_together_and_keeps_what_it_saw(tmp_path, bag):
+    memory, pairs = tmp_path / "memory", [*LESSONS.items()] * 3
+    watched = write_bag(
+        tmp_path / "bag", showings([("stop", POSES[1]), *pairs, ("danger", POSES[0])])
+    )
+    printed = msoinn("teach", watched, "--observe", "--memory", memory)
+    assert printed.count("observed sign") == 2 and "saw 1 new thing" in printed
+    assert poses(recalled(bag, memory)) == POSES
 
 
 def test_bad_frames_give_one_warning_and_only_bad_frames_an_error(tmp_path):
@@ -163,7 +166,7 @@ def test_a_description_anywhere_in_the_bag_is_used(tmp_path):
     description = (START, "/ur/robot_description", message("std_msgs/String", f"{urdf}</robot>"))
     bag = write_bag(tmp_path / "bag", [description, *showings()])
     msoinn("teach", bag, "--memory", tmp_path / "memory", "--start", 2)
-    layout = load_memory(tmp_path / "memory").knowledge["arm"].layout
+    layout = load_memory(tmp_path / "memory").networks["arm"].layout
     assert (layout.continuous, layout.prismatic) == (("wrist",), ("elbow",))
 
 
@@ -179,13 +182,13 @@ def test_joints_without_finite_positions_are_an_error(tmp_path):
 def test_a_bad_output_path_fails_before_the_bag_is_read(tmp_path, taught):
     command, before = ("recall", tmp_path / "no_bag", "--memory", taught, "--out"), saved(taught)
     assert "cannot write" in msoinn(*command, tmp_path / "absent" / "out.csv", status=2)
-    assert "not a .csv file" in msoinn(*command, taught / "memory.npz", status=2)
+    assert "not a .csv file" in msoinn(*command, taught / MAIN, status=2)
     assert saved(taught) == before
 
 
 def test_an_empty_memory_recalls_nothing_and_says_why(tmp_path, bag):
     with closing(MemoryStore(tmp_path)) as store:
-        store.save(Memory())
+        store.save(Memory(), {})
     printed = msoinn("recall", bag, "--memory", tmp_path, "--out", tmp_path / "out.csv")
     assert "nothing has been taught" in printed
     assert (tmp_path / "out.csv").read_text() == "stamp\n"

@@ -152,3 +152,12 @@ def test_a_refusal_names_its_cause_and_changes_nothing(action, cause):
 def test_the_papers_algorithm_takes_no_lessons():
     with pytest.raises(MsoinnError, match="no lessons"):
         MSoinn.paper().teach(held(0))
+
+
+def test_a_trace_ties_its_winners_however_far_apart_and_drops_strays():
+    network = MSoinn(tau=0.1, valley=0)
+    winners = network.trace([[0], [0], [9], [5], [5], [0]], min_wins=2)
+    assert winners.tolist() == [0, 0, -1, 2, 2, 0]
+    assert network.edges.tolist() == [[0, 2]] and network.state()["edge_signals"].tolist() == [2]
+    assert network.predict([[0], [5], [9]]).tolist() == [0, 0, -1]
+    assert network.trace([[20], [30], [40]], min_wins=2).tolist() == [-1, 4, -1]

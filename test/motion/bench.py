@@ -8,7 +8,8 @@ import numpy as np
 from msoinn_ros.arm.description import Joint
 from msoinn_ros.arm.settings import CommanderSettings, JointSettings
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.motion.commander import Commander
+from msoinn_ros.events import Reason, Refusal
+from msoinn_ros.motion.commander import Commander, Order
 from msoinn_ros.pipeline.joint_listener import JointListener
 from msoinn_ros.simulation.controller import TrajectoryController
 from msoinn_ros.stamps import SECOND
@@ -33,13 +34,15 @@ class Bench:
     servo = None  # takes the setpoint and the pose, and gives the next pose
 
     def __init__(self, description=DESCRIPTION, start=(0, 0, 0), **settings):
-        self.time, self.objection, self.sent, self.trail = 100.0, "", [], []
+        self.time, self.objection, self.sent, self.trail, self.events = 100.0, None, [], [], []
         self.controller = TrajectoryController(NAMES, ["spin"])
         self.controller.place(start)
         self.position, self._velocity, self._under_way = self.controller.position, np.zeros(3), []
         self.listener = JointListener(JointSettings(joints=NAMES))
         chosen = CommanderSettings(**{"joints": NAMES} | settings)
-        self.commander = Commander(chosen, self._send, self.stamp, lambda: self.time)
+        self.commander = Commander(
+            chosen, self._send, self.events.append, self.stamp, lambda: self.time
+        )
         for stage in (self.listener, self.commander):
             stage.describe(description)
         self.run(0.5)
@@ -58,7 +61,12 @@ class Bench:
         return self
 
     def recall(self, pose, age=0.0):
-        self.commander.recall(self.stamp(age), dict(zip(NAMES, pose)), self.stamp(age))
+        self.commander.recall(
+            Order(self.stamp(age), self.stamp(age), dict(zip(NAMES, pose)), 7, "bin")
+        )
+
+    def stop(self):
+        self.commander.disable(Refusal(Reason.ASKED, "asked"))
 
     def run(self, seconds, mode=True, age=0.0):
         for _ in range(round(seconds / STEP)):
@@ -68,7 +76,8 @@ class Bench:
                 self._publish(reading, age)
             if not self.killed:
                 if mode:
-                    self.commander.hear_mode(self.objection)
+                    objection = Refusal(Reason.MODE, self.objection) if self.objection else None
+                    self.commander.hear_mode(objection)
                 self.commander.watch()
 
     def finish(self, longest=200):

@@ -94,7 +94,7 @@ def test_an_arm_with_tracking_error_and_a_coarse_encoder_arrives_and_stops(servo
     bench.start(GOAL).finish()
     assert "arrived" in bench.commander.status
     assert bench.start([0, 0, 0], 4).commander.enabled
-    bench.commander.disable("asked")
+    bench.stop()
     assert bench.finish() < 2
     assert distance_from_line(bench.trail, [0, 0, 0], GOAL) < 0.12  # the path tolerance
 
@@ -232,7 +232,7 @@ def test_whatever_happens_moves_need_permission_and_keep_the_limits(events):
                 bench.commander.enable()
                 permitted = True
         elif event == "off":
-            bench.commander.disable("asked")
+            bench.stop()
         permitted &= event not in ("off", "teach", "silence")
         count = len(bench.sent)
         bench.recall(pose)

@@ -47,7 +47,7 @@ def test_the_arm_stays_on_its_line_and_within_its_limits_and_comes_to_rest(seed)
     stop_at, ending = rng.integers(25), rng.choice(["none", "stop", "teach", "kill"])
     for number in range(25):
         if number == stop_at and ending == "stop":
-            bench.commander.disable("asked")
+            bench.stop()
         elif number == stop_at:
             bench.objection, bench.killed = "teach" * (ending == "teach"), ending == "kill"
         disturb(bench, rng)

@@ -5,6 +5,7 @@ import pytest
 from bench import SPEED, STEP, Bench, distance_from_line
 
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.events import Reason, Refusal
 
 START, GOAL = [-0.5, 0.05, 1.2], [0.9, 0.05, 1.2]
 
@@ -30,7 +31,7 @@ def run_until_off(bench, **options):
 
 def test_a_stop_brakes_at_once_and_says_so_until_the_arm_rests(bench):
     before = bench.position[0]
-    bench.commander.disable("asked")
+    bench.stop()
     assert bench.commander.status == "stopping; motion is off: asked"
     assert bench.time_to_rest() <= 0.5
     assert 0 < bench.position[0] - before < 0.04
@@ -40,7 +41,7 @@ def test_a_stop_brakes_at_once_and_says_so_until_the_arm_rests(bench):
 @pytest.mark.parametrize("loss", [0.1, 0.3, 5])
 def test_a_lost_stop_still_ends_within_a_second(bench, loss):
     before, bench.deaf = bench.position[0], True
-    bench.commander.disable("asked")
+    bench.stop()
     bench.run(loss)
     bench.deaf = False
     assert bench.time_to_rest() <= max(1 - loss, 0)
@@ -52,7 +53,7 @@ def test_a_paused_controller_is_left_no_leg_to_resume_though_holds_are_lost(benc
     bench.controller.slider = 0
     bench.run(0.5)
     paused_at, bench.deaf = bench.position, True
-    bench.commander.disable("asked")
+    bench.stop()
     bench.run(0.7)
     bench.deaf = False
     bench.finish()
@@ -62,7 +63,7 @@ def test_a_paused_controller_is_left_no_leg_to_resume_though_holds_are_lost(benc
 
 
 def test_an_arm_that_does_not_come_to_rest_raises_the_alarm_and_is_not_pulled_back(bench):
-    bench.commander.disable("asked")
+    bench.stop()
     bench.servo = lambda _, pose: pose + [0.2 * STEP, 0, 0]
     bench.run(2.1)
     assert bench.commander.is_alarmed and "NOT MEASURED AT REST" in bench.commander.status
@@ -156,6 +157,6 @@ def test_lasting_false_readings_turn_motion_off_and_are_never_moved_to(moving, g
     bench.garble = garble
     bench.run(1)
     bench.recall([0.5, 0, 0])
-    bench.commander.disable(bench.commander.status)
+    bench.commander.disable(Refusal(Reason.ASKED, bench.commander.status))
     assert bench.time_to_rest() == 0 and why in bench.commander.status
     assert distance_from_line(bench.trail, START, GOAL) < 1e-9

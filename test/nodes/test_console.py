@@ -42,10 +42,11 @@ def test_single_keys_teach_and_move_and_the_bell_rings(ros, tmp_path):
     ):
         screen.expect("motion is off | recall: nothing in view")
         screen.press("m", then="motion is on |")
-        screen.press("t", then="motion is off: the mode is teach | teach")
-        screen.press("m", then="enable_motion failed: motion is off: the mode is teach")
+        screen.press("o", then="motion is off: the mode is observe | observe")
+        screen.press("t", then="| teach")
+        screen.press("m", then="motion on failed: motion is off: the mode is teach")
         rig.camera.show(picture("stop"))
-        screen.expect("\alearnt sign 0 with pose 0")
+        screen.expect("\alearnt sign 0 with pose shoulder=0.000")
         screen.press("r", then="recall: sign 0 recognised")
         rig.watch(0.5)  # for the commander to hear of the mode
         screen.press("f", then="forgot sign 0")

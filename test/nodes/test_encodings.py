@@ -53,20 +53,20 @@ def test_live_and_a_depth_image_is_named(ros, memory):
     with open_rig(memory, settings=(), groups=()) as rig:
         rig.camera.show(None)
         rig.arm.silent = True
-        camera = rig.operator.create_publisher(Image, TOPIC, 1)
+        camera = rig.probe.create_publisher(Image, TOPIC, 1)
         rig.start("camera_features", "camera_learner", "associator")
 
         def is_judged(sent):
             camera.publish(bytes(ROS2.serialize_cdr(sent, sent.__msgtype__)))
-            return rig.judgements and rig.judgements[-1].state == "nothing in view"
+            return rig.judgements and rig.judgements[-1].reason == "nothing_seen"
 
         stamps, blank = itertools.count(SECOND, SECOND), image("mono8", width=8, height=8)
         wait_for(lambda: is_judged(frame(next(stamps), blank)), "the nodes", 120)
         for stamp, sent in frames():
             is_judged(sent)
             wait_for(lambda at=stamp: rig.judgements[-1].stamp == at, "the frame's judgement")
-        wait_for(lambda: len(rig.operator.recalls) >= len(FORMS), "a recall for each form")
-        poses = [dict(zip(r.name, r.position))["shoulder"] for r in rig.operator.recalls]
+        wait_for(lambda: len(rig.probe.recalls) >= len(FORMS), "a recall for each form")
+        poses = [dict(zip(r.name, r.position))["shoulder"] for r in rig.probe.recalls]
         assert poses == [POSE[0]] * len(FORMS)
 
         is_judged(frame(stamp + SECOND, depth()))

@@ -45,7 +45,7 @@ class Lockstep:
     """Publishes entries, and waits for each frame to be judged so that none is dropped."""
 
     def __init__(self, rig):
-        self.rig, node = rig, rig.operator
+        self.rig, node = rig, rig.probe
         self.outlets = {
             CAMERA: node.create_publisher(CompressedImage, CAMERA[1:], 10),
             JOINT_STATES: node.create_publisher(JointState, JOINT_STATES[1:], 10),
@@ -62,7 +62,7 @@ class Lockstep:
         wait_for(lambda: self._send(*next(entries)) or self._is_ready(), "the nodes", 120)
 
     def _is_ready(self):
-        return self.rig.judgements and self.rig.operator.is_ready()
+        return self.rig.judgements and self.rig.client.is_ready()
 
     def _send(self, _, topic, message):
         self.outlets[topic].publish(bytes(ROS2.serialize_cdr(message, message.__msgtype__)))
@@ -75,13 +75,13 @@ class Lockstep:
 
     def play(self, entries):
         """Return a row of stamp and positions for each recall."""
-        rig, count = self.rig, len(self.rig.operator.recalls)
+        rig, count = self.rig, len(self.rig.probe.recalls)
         for stamp, topic, message in entries:
             self._send(stamp, topic, message)
             if topic == CAMERA:
                 wait_for(partial(self._is_judged, stamp, message), "the frame's judgement")
         rows = []
-        for recall in rig.operator.recalls[count:]:
+        for recall in rig.probe.recalls[count:]:
             pose = dict(zip(recall.name, recall.position))
             rows.append(
                 [stamp_of(recall, 0) / SECOND, pose["shoulder"], pose["elbow"], pose["wrist"]]
@@ -106,9 +106,9 @@ def test_live_nodes_teach_and_recall_as_offline_and_share_its_memory(ros, offlin
     folder, table = offline
     with open_rig(tmp_path, groups=(), settings=(), urdf="") as rig:
         player = Lockstep(rig)
-        rig.operator.call("teach")
+        rig.client.set_mode("teach")
         assert len(player.play(TEACHING)) == 0
-        rig.operator.call("teach", on=False)
+        rig.client.set_mode("recall")
         assert_same_recalls(player.play(ASKING), table)
     assert_same_recalls(recall_offline(folder / "ask", tmp_path), table)
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from diagnostic_msgs.msg import DiagnosticStatus
 from rclpy.node import Node
 from rclpy.qos import ReliabilityPolicy
 from rig import APART, JOINTS, NODES, SETTINGS, open_rig, picture
@@ -51,10 +50,10 @@ def rig(taught):
     arm.silent, arm.clock_offset, arm.controller.slider, arm.controller.active = False, 0, 1, True
     taught.camera.show(picture(None))
     taught.wait_until_ready()
-    taught.operator.call("teach", on=False)
+    taught.client.set_mode("recall")
     wait_for(lambda: can_enable(taught), "a restarted node and the commander to find each other")
-    taught.operator.call("enable_motion", on=False)
-    wait_for(lambda: taught.operator.says("arm_commander").startswith("motion is off"), "a stop")
+    taught.client.stop()
+    wait_for(lambda: taught.client.says("arm_commander").startswith("motion is off"), "a stop")
     arm.place(HOME)
     taught.clear_view()
     arm.accepted.clear()
@@ -71,11 +70,11 @@ def rig(taught):
 
 def can_enable(rig):
     with suppress(MsoinnError):
-        return rig.operator.call("enable_motion")
+        return rig.client.enable_motion()
 
 
 def start_long_move(rig):
-    rig.operator.call("enable_motion")
+    rig.client.enable_motion()
     rig.camera.show(picture("turn_left"))
     wait_for(lambda: rig.arm.position[0] > 0.1, "the arm to get going")
 
@@ -99,7 +98,7 @@ def assert_nothing_moves(rig, sign):
 
 
 def test_joints_taught_at_both_ends_of_the_circle_come_back_by_the_short_way(rig):
-    rig.operator.call("enable_motion")
+    rig.client.enable_motion()
     assert abs(rig.recall("stop").position[2]) == pytest.approx(math.pi, abs=1e-3)
     rig.wait_until_said("arm_commander", "arrived")
     assert_stopped(rig)
@@ -109,17 +108,17 @@ def test_joints_taught_at_both_ends_of_the_circle_come_back_by_the_short_way(rig
 def test_nothing_recalled_while_motion_was_off_fires_when_it_is_turned_on(rig):
     rig.recall("stop")
     rig.watch(0.5)  # for the commander to hear of it
-    assert "already there: take it away" in rig.operator.call("enable_motion")
+    assert "already there: take it away" in rig.client.enable_motion()
     assert_nothing_moves(rig, "stop")
 
 
 def test_a_sign_that_undo_brings_back_while_it_is_in_view_moves_nothing(rig):
     rig.recall("stop")
-    rig.operator.call("forget")
+    rig.client.forget()
     rig.clear_view()
-    rig.operator.call("enable_motion")
+    rig.client.enable_motion()
     assert_nothing_moves(rig, "stop")
-    rig.operator.call("undo")
+    rig.client.undo()
     rig.wait_until_said("associator", "recognised, but it was already there")
     assert_nothing_moves(rig, "stop")
 
@@ -127,7 +126,7 @@ def test_a_sign_that_undo_brings_back_while_it_is_in_view_moves_nothing(rig):
 @pytest.mark.parametrize("node", ["camera_features", "camera_learner"])
 def test_a_restarted_node_does_not_take_a_sign_in_view_for_a_new_one(rig, node):
     rig.recall("stop")
-    rig.operator.call("enable_motion")
+    rig.client.enable_motion()
     rig.processes[node].send_signal(signal.SIGINT)
     rig.processes[node].wait()
     rig.start(node)
@@ -136,7 +135,7 @@ def test_a_restarted_node_does_not_take_a_sign_in_view_for_a_new_one(rig, node):
 
 
 def test_an_unknown_sign_and_a_pose_outside_the_limits_move_nothing(rig):
-    rig.operator.call("enable_motion")
+    rig.client.enable_motion()
     assert_nothing_moves(rig, "no_entry")
     rig.recall("give_way")
     rig.wait_until_said("arm_commander", "outside the limits: shoulder")
@@ -144,15 +143,15 @@ def test_an_unknown_sign_and_a_pose_outside_the_limits_move_nothing(rig):
 
 
 def test_teach_mode_turns_motion_off_and_recalls_nothing(rig):
-    rig.operator.call("enable_motion")
-    count = len(rig.operator.recalls)
-    rig.operator.call("teach")
+    rig.client.enable_motion()
+    count = len(rig.probe.recalls)
+    rig.client.set_mode("teach")
     rig.wait_until_said("arm_commander", "motion is off: the mode is teach")
     with pytest.raises(MsoinnError, match="the mode is teach"):
-        rig.operator.call("enable_motion")
+        rig.client.enable_motion()
     assert_nothing_moves(rig, "stop")
-    rig.operator.call("teach", on=False)
-    assert len(rig.operator.recalls) == count
+    rig.client.set_mode("recall")
+    assert len(rig.probe.recalls) == count
 
 
 def test_a_stale_frame_moves_nothing(rig):
@@ -160,7 +159,7 @@ def test_a_stale_frame_moves_nothing(rig):
         frame.header.stamp.sec -= 3
         return frame
 
-    rig.operator.call("enable_motion")
+    rig.client.enable_motion()
     rig.camera.garble = delay
     wait_for(lambda: rig.judgements[-1].stamp < rig.now() - 2.9 * SECOND, "a stale frame")
     rig.watch(-2.5)
@@ -170,11 +169,11 @@ def test_a_stale_frame_moves_nothing(rig):
 
 
 def test_stale_joint_states_forbid_motion(rig):
-    rig.operator.call("enable_motion")
+    rig.client.enable_motion()
     rig.arm.clock_offset = -5 * SECOND
     rig.wait_until_said("arm_commander", "motion is off")
     with pytest.raises(MsoinnError, match="joint state is stamped"):
-        rig.operator.call("enable_motion")
+        rig.client.enable_motion()
     assert_nothing_moves(rig, "stop")
 
 
@@ -182,7 +181,7 @@ def test_an_arm_paused_mid_move_and_then_released_does_not_lunge(rig):
     start_long_move(rig)
     rig.arm.controller.slider = 0
     rig.wait_until_said("arm_commander", "motion is off: the controller did not follow")
-    wait_for(lambda: rig.operator.says("arm_commander").startswith("motion is off"), "the stop")
+    wait_for(lambda: rig.client.says("arm_commander").startswith("motion is off"), "the stop")
     paused_at, rig.arm.controller.slider = rig.arm.position, 1
     rig.recall("turn_left")
     rig.watch(1)
@@ -191,14 +190,14 @@ def test_an_arm_paused_mid_move_and_then_released_does_not_lunge(rig):
 
 def test_an_inactive_controller_is_named(rig):
     rig.arm.controller.active = False
-    rig.operator.call("enable_motion")
+    rig.client.enable_motion()
     rig.recall("stop")
     rig.wait_until_said("arm_commander", "the controller did not follow")
 
 
 def test_a_move_arrives_with_the_speed_slider_down(rig):
     rig.arm.controller.slider = 0.4
-    rig.operator.call("enable_motion")
+    rig.client.enable_motion()
     rig.recall("stop")
     rig.wait_until_said("arm_commander", "arrived")
     assert rig.arm.position[0] == pytest.approx(NEAR[0], abs=0.003)
@@ -213,11 +212,11 @@ def test_a_new_sign_during_a_move_takes_over(rig):
 
 def test_a_stop_that_the_controller_does_not_hear_stops_the_arm(rig):
     topic = f"/{rig.namespace}/joint_trajectory_controller/joint_trajectory"
-    (controller,) = rig.operator.get_subscriptions_info_by_topic(topic)
+    (controller,) = rig.probe.get_subscriptions_info_by_topic(topic)
     assert controller.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT
     start_long_move(rig)
     rig.arm.deaf_until = time.monotonic() + 0.3
-    assert rig.operator.call("enable_motion", on=False).startswith("stopping")
+    assert rig.client.stop().startswith("stopping")
     assert_stopped(rig)
 
 
@@ -240,7 +239,7 @@ def test_a_second_publisher_stops_the_move_and_is_named(rig):
         assert_stopped(rig)
         assert rig.arm.position[2] == pytest.approx(HOME[2])
         with pytest.raises(MsoinnError, match="contradict"):
-            rig.operator.call("enable_motion")
+            rig.client.enable_motion()
 
 
 @pytest.mark.parametrize("offset", [-1, 1])
@@ -251,7 +250,7 @@ def test_a_camera_whose_stamps_are_a_second_off_moves_the_arm(rig, offset):
 
     rig.camera.garble = shift
     rig.watch(3 + offset)
-    rig.operator.call("enable_motion")
+    rig.client.enable_motion()
     rig.watch(0.5 + offset)
     rig.camera.show(picture("stop"))
     rig.wait_until_said("arm_commander", "arrived")
@@ -259,7 +258,7 @@ def test_a_camera_whose_stamps_are_a_second_off_moves_the_arm(rig, offset):
 
 def test_turning_motion_off_stops_a_move(rig):
     start_long_move(rig)
-    rig.operator.call("enable_motion", on=False)
+    rig.client.stop()
     assert_stopped(rig)
 
 
@@ -269,7 +268,7 @@ def test_joint_states_that_stop_end_the_move(rig):
     assert_stopped(rig)
     rig.wait_until_said("arm_commander", "motion is off: the joint state")
     rig.wait_until_said("arm_commander", "NOT MEASURED AT REST")
-    assert rig.operator.diagnoses["arm_commander"].level == DiagnosticStatus.ERROR
+    assert not rig.client.reports["arm_commander"].is_ok
 
 
 def test_a_dead_associator_ends_the_move(rig):
@@ -287,7 +286,7 @@ def test_shutting_down_stops_a_move_and_a_restart_has_motion_off(rig, number):
     assert rig.processes["arm_commander"].wait(30) == 0
     rig.start("arm_commander")
     rig.wait_until_ready()
-    assert rig.operator.says("arm_commander") == "motion is off"
+    assert rig.client.says("arm_commander") == "motion is off"
 
 
 @pytest.mark.parametrize(
@@ -308,8 +307,8 @@ def test_shutting_down_stops_a_move_and_a_restart_has_motion_off(rig, number):
 def test_motion_cannot_be_enabled(ros, tmp_path, settings, why):
     with open_rig(tmp_path, settings=settings, urdf="") as rig:
         with pytest.raises(MsoinnError, match=why):
-            rig.operator.call("enable_motion")
-        forged = rig.operator.create_publisher(JointState, wire.RECALLED_JOINTS, 1)
+            rig.client.enable_motion()
+        forged = rig.probe.create_publisher(JointState, wire.RECALLED_JOINTS, 1)
         wait_for(lambda: forged.get_subscription_count() == 2, "the commander to listen")
         forged.publish(wire.joint_state(rig.now(), JOINTS, np.ones(3)))
         rig.watch(0.5)
@@ -327,7 +326,7 @@ def test_the_fallback_controller_is_used_where_the_first_does_not_exist(ros, tmp
         rig.teach("stop", [0.1, 0, 0])
         rig.arm.place([0.2, 0, 0])
         rig.clear_view()
-        rig.operator.call("enable_motion")
+        rig.client.enable_motion()
         rig.recall("stop")
         rig.wait_until_said("arm_commander", "arrived")
 

@@ -13,13 +13,17 @@ from msoinn_ros.waiting import wait_for
 STOP, LEFT = [0.5, 0.02, -1.0], [-0.7, 0.0, 2.0]
 
 
+def taught(folder):
+    return [entry for entry in load_memory(folder).entries.values() if entry.state == "taught"]
+
+
 @pytest.fixture(scope="module")
 def rig(ros, tmp_path_factory):
     with open_rig(tmp_path_factory.mktemp("memory"), APART) as rig:
-        assert rig.operator.says("associator").startswith("recall")
-        assert rig.operator.says("arm_commander") == "motion is off"
-        assert rig.teach("stop", STOP) == "learnt sign 0 with pose 0"
-        assert load_memory(rig.memory).links, "the lesson was announced before it was saved"
+        assert rig.client.says("associator").startswith("recall")
+        assert rig.client.says("arm_commander") == "motion is off"
+        assert rig.teach("stop", STOP).startswith("learnt sign 0 with pose shoulder=0.500")
+        assert taught(rig.memory), "the lesson was announced before it was saved"
         rig.teach("turn_left", LEFT)
         rig.arm.place([0, 0, 0])
         yield rig
@@ -29,7 +33,7 @@ def test_a_taught_sign_recalls_its_joint_state_once_with_the_stamp_of_a_frame(ri
     for sign, pose in (("stop", STOP), ("turn_left", LEFT)):
         recalled = rig.recall(sign)
         rig.watch(1)
-        assert rig.operator.recalls[-1] is recalled
+        assert rig.probe.recalls[-1] is recalled
         assert tuple(recalled.name) == JOINTS
         assert list(recalled.position) == pytest.approx(pose)
         stamp = recalled.header.stamp.sec * 10**9 + recalled.header.stamp.nanosec
@@ -39,29 +43,29 @@ def test_a_taught_sign_recalls_its_joint_state_once_with_the_stamp_of_a_frame(ri
 
 def test_an_untaught_sign_recalls_nothing_and_diagnostics_say_why(rig):
     rig.clear_view()
-    count = len(rig.operator.recalls)
+    count = len(rig.probe.recalls)
     rig.camera.show(picture("give_way"))
     rig.wait_until_said("associator", "unknown sign")
     rig.watch(1)
-    assert len(rig.operator.recalls) == count
+    assert len(rig.probe.recalls) == count
 
 
 def test_forget_undo_and_save(rig):
     rig.clear_view()
     with pytest.raises(MsoinnError, match="no taught sign is in view"):
-        rig.operator.call("forget")
+        rig.client.forget()
     rig.recall("stop")
-    assert rig.operator.call("forget") == "forgot sign 0"
+    assert rig.client.forget().startswith("forgot sign 0")
     rig.wait_until_said("associator", "unknown sign")
-    assert len(load_memory(rig.memory).associations.linked("camera")) == 1
-    rig.operator.call("undo")
+    assert len(taught(rig.memory)) == 1
+    rig.client.undo()
     assert list(rig.recall("stop").position) == pytest.approx(STOP)
-    assert str(rig.memory) in rig.operator.call("save")
-    assert len(load_memory(rig.memory).associations.linked("camera")) == 2
+    assert str(rig.memory) in rig.client.save()
+    assert len(taught(rig.memory)) == 2
 
 
 def test_the_annotated_image_and_the_picture_of_a_held_pose_are_published(rig):
-    frames, pictures, node = [], [], rig.operator
+    frames, pictures, node = [], [], rig.probe
     watching = node.create_subscription(Image, "msoinn/camera/annotated", frames.append, 1)
     topic = "msoinn/camera/recalled/compressed"
     looking = node.create_subscription(CompressedImage, topic, pictures.append, 1)
@@ -71,26 +75,26 @@ def test_the_annotated_image_and_the_picture_of_a_held_pose_are_published(rig):
     rig.between_callbacks(node.destroy_subscription, watching)
     rig.between_callbacks(node.destroy_subscription, looking)
     assert (frames[0].encoding, frames[0].width, frames[0].height) == ("bgr8", 320, 240)
-    assert pictures[0].data.tobytes() in load_memory(rig.memory).pictures.values()
+    assert pictures[0].data.tobytes() == load_memory(rig.memory).picture("camera", 1)
 
 
 def test_saving_by_hand_loses_no_lesson(rig):
     rig.clear_view()
-    rig.operator.call("teach")
-    said = len(rig.operator.announcements)
+    rig.client.set_mode("teach")
+    said = len(rig.probe.announcements)
     rig.arm.place([1.1, 0, 0])
     rig.camera.show(picture("danger"))
     end = rig.now() + 2.5 * 10**9
     while rig.judgements[-1].stamp < end:
-        rig.operator.call("save")
+        rig.client.save()
     rig.camera.show(picture(None))
-    rig.operator.call("teach", on=False)
-    wait_for(lambda: rig.operator.announcements[said:], "the lesson")
+    rig.client.set_mode("recall")
+    wait_for(lambda: rig.probe.announcements[said:], "the lesson")
     assert list(rig.recall("danger").position) == pytest.approx([1.1, 0, 0])
 
 
 def test_parameters_are_declared_with_their_descriptions(rig):
-    client = rig.operator.create_client(DescribeParameters, "arm_commander/describe_parameters")
+    client = rig.probe.create_client(DescribeParameters, "arm_commander/describe_parameters")
     wait_for(client.service_is_ready, "the parameter service")
     future = client.call_async(DescribeParameters.Request(names=["speed"]))
     wait_for(future.done, "the description")
@@ -116,10 +120,10 @@ def test_the_rest_carry_on_when_a_node_restarts(rig, node):
 
 
 def test_two_robots_work_side_by_side(rig, tmp_path):
-    count = len(rig.operator.recalls)
+    count = len(rig.probe.recalls)
     rig.clear_view()
     with open_rig(tmp_path) as other:
         other.teach("stop", LEFT)
         assert list(other.recall("stop").position) == pytest.approx(LEFT)
-    assert len(rig.operator.recalls) == count
+    assert len(rig.probe.recalls) == count
     assert list(rig.recall("stop").position) == pytest.approx(STOP)

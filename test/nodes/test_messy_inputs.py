@@ -15,8 +15,9 @@ from std_msgs.msg import Header, String
 
 from msoinn_ros.association.matches import Match, Radii
 from msoinn_ros.layout import Layout
+from msoinn_ros.memory.contents import Node
 from msoinn_ros.nodes import wire
-from msoinn_ros.pipeline.knowledge import Knowledge
+from msoinn_ros.pipeline.replication import NetworkUpdate
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.records import pack
 from msoinn_ros.stamps import SECOND
@@ -95,15 +96,15 @@ def test_a_camera_on_another_clock_is_named(rig):
         frame.header.stamp.sec += 40
         return frame
 
-    said = len(rig.operator.announcements)
-    rig.operator.call("teach")
+    said = len(rig.probe.announcements)
+    rig.client.set_mode("teach")
     with garbled(rig.camera, shift):
         rig.wait_until_said("associator", "clocks are offset")
         rig.camera.show(picture("speed_80"))
         rig.watch(42)
         rig.camera.show(picture(None))
-        rig.operator.call("teach", on=False)
-    assert len(rig.operator.announcements) == said
+        rig.client.set_mode("recall")
+    assert len(rig.probe.announcements) == said
 
 
 def test_a_broken_frame_and_a_silent_camera_are_named(rig):
@@ -131,16 +132,16 @@ def test_malformed_messages_on_every_internal_topic_are_dropped_and_named(rig):
     nonsense = [
         pack(Sample(rig.now(), Layout("joints", ("a",)), np.ones((2, 2)))),
         pack(Match("smell", 1, 1, (), Radii(1, 1, 1), 0)),
-        pack(Knowledge(Layout("joints"), "lifelong", {"patterns": np.ones(3)})),
+        pack(NetworkUpdate("arm", None, 5, None, (Node(0, 0, np.ones((2, 2))),))),
     ]
     topics = [
         topic
-        for topic, kinds in rig.operator.get_topic_names_and_types()
+        for topic, kinds in rig.probe.get_topic_names_and_types()
         if topic.startswith(f"/{rig.namespace}/msoinn/") and kinds == ["std_msgs/msg/String"]
         if not topic.endswith(("announcements", "judgements"))
     ]
     assert len(topics) == 10
-    publishers = [rig.operator.create_publisher(String, topic, LASTING) for topic in topics]
+    publishers = [rig.probe.create_publisher(String, topic, LASTING) for topic in topics]
     wait_for(lambda: all(p.get_subscription_count() for p in publishers), "the subscribers")
     for text in (*nonsense, "", "{}", "[1]", "hello"):
         for publisher in publishers:
@@ -149,13 +150,13 @@ def test_malformed_messages_on_every_internal_topic_are_dropped_and_named(rig):
     for node in ("associator", "arm_learner", "camera_learner", "arm_commander"):
         rig.wait_until_said(node, "dropped a malformed message on msoinn/")
     for publisher in publishers:
-        rig.between_callbacks(rig.operator.destroy_publisher, publisher)
+        rig.between_callbacks(rig.probe.destroy_publisher, publisher)
     assert rig.recall("stop").position[0] == 0.5
 
 
 def test_an_input_that_has_a_publisher_but_is_silent_is_subscribed_afresh(rig):
     def subscribers():
-        found = rig.operator.get_subscriptions_info_by_topic(rig.camera._frames.topic_name)
+        found = rig.probe.get_subscriptions_info_by_topic(rig.camera._frames.topic_name)
         return {tuple(subscriber.endpoint_gid) for subscriber in found}
 
     rig.watch(0.1)
@@ -167,23 +168,23 @@ def test_an_input_that_has_a_publisher_but_is_silent_is_subscribed_afresh(rig):
 
 def test_a_cameras_description_leaves_a_lift_its_close_poses(ros, tmp_path):
     with open_rig(tmp_path, groups=()) as rig:
-        camera = rig.operator.create_publisher(String, "robot_description", wire.LATCHED)
+        camera = rig.probe.create_publisher(String, "robot_description", wire.LATCHED)
         camera.publish(String(data='<robot><joint name="mount" type="fixed"/></robot>'))
         rig.start(*NODES)
         rig.wait_until_ready()
         rig.teach("stop", [0.5, 0.01, 0])
         rig.teach("turn_left", [0.5, 0.03, 0])
         rig.clear_view()
-        assert rig.operator.call("enable_motion") == "motion is on"
-        rig.operator.call("enable_motion", on=False)
+        assert rig.client.enable_motion() == "motion is on"
+        rig.client.stop()
         assert rig.recall("stop").position[1] == pytest.approx(0.01)
 
 
 def test_a_burst_of_joint_states_is_read_whole(ros, tmp_path):
     with open_rig(tmp_path, groups=(), settings=["joint_listener.topic=burst"]) as rig:
         rig.start("joint_listener")
-        states, samples = rig.operator.create_publisher(JointState, "burst", 200), []
-        wire.samples("arm").subscribe(rig.operator, samples.append)
+        states, samples = rig.probe.create_publisher(JointState, "burst", 200), []
+        wire.samples("arm").subscribe(rig.probe, samples.append)
 
         def send(stamp):
             states.publish(wire.joint_state(stamp, ["elbow"], np.zeros(1)))

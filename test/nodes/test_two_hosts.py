@@ -15,10 +15,10 @@ def outlast_every_lease(rig):
 
     Fast DDS may never rejoin two nodes of which only one has given up on the other.
     """
-    rig.operator.call("enable_motion", on=False)
+    rig.client.stop()
     rig.kill("arm_commander")
-    wait_for(lambda: "arm_commander" not in rig.operator.get_node_names(), "the leases to end", 90)
-    assert rig.operator.count_publishers("msoinn/camera/matches") == 0
+    wait_for(lambda: "arm_commander" not in rig.probe.get_node_names(), "the leases to end", 90)
+    assert rig.probe.count_publishers("msoinn/camera/matches") == 0
 
 
 def teach_across_a_cut(memory, camera_host):
@@ -33,7 +33,7 @@ def teach_across_a_cut(memory, camera_host):
 
         ip(f"-n {camera_host} link set cable down")
         rig.wait_until_said("associator", "no input from camera")
-        rig.operator.call("undo")  # the camera's learner cannot hear of this yet
+        rig.client.undo()  # the camera's learner cannot hear of this yet
         outlast_every_lease(rig)
         ip(f"-n {camera_host} link set cable up")
         rig.wait_until_ready()

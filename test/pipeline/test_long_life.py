@@ -1,55 +1,39 @@
-from dataclasses import replace
-
 import numpy as np
-from classroom import DIMENSIONS, Classroom, near, pose, sign
+from classroom import DIMENSIONS, Classroom, contents, knowledge, near, pose, sign
 
-from msoinn_ros.pipeline.associator import Change
-from msoinn_ros.pipeline.memory_format import encode
-from msoinn_ros.memory.store import MemoryStore
-from msoinn_ros.memory.store import load_memory
+from msoinn_ros.memory import growth, history
+from msoinn_ros.memory.store import MemoryStore, load_memory
 
-PAIRS, ROUNDS, DISTRACTORS = 50, 10, 4000
+PAIRS, ROUNDS, STRANGERS = 20, 6, 40
 
 
-def distract(room, rng):
-    """Have both networks learn inputs that belong to no lesson, some right beside taught ones."""
-    knowledge = {}
-    for modality, known in room.memory.knowledge.items():
-        network = known.network.copy()
-        taught = network.patterns[network.taught]
-        spread = rng.choice([0.02, 0.1, 2.0], (DISTRACTORS, 1), p=[0.1, 0.1, 0.8])
-        spread *= 1 if modality == "camera" else 10
-        rows = rng.choice(taught, DISTRACTORS) + spread * rng.normal(
-            size=(DISTRACTORS, taught.shape[1])
-        )
-        knowledge[modality] = replace(known, state=network.partial_fit(rows).state())
-    room.pipeline.apply(Change(replace(room.memory, knowledge=knowledge)))
-
-
-def inputs_learnt(room):
-    return sum(int(known.state["inputs"]) for known in room.memory.knowledge.values())
-
-
-def test_fifty_pairs_survive_a_hundred_thousand_further_inputs_without_growth():
-    room, rng = Classroom(), np.random.default_rng(0)
-    for number in range(PAIRS):
-        room.teach(sign(number), pose(number))
-    before, taught, total = inputs_learnt(room), [], []
-    for _ in range(ROUNDS):
+def test_pairs_survive_repeated_lessons_and_endless_strangers_without_growth(monkeypatch):
+    for limit, value in {"MOST_SEEN": 30, "MOST_POSES": 40, "MOST_MAP_NODES": 100}.items():
+        monkeypatch.setattr(growth, limit, value)
+    monkeypatch.setattr(history, "MOST_CHANGES", 30)
+    room, rng, rows = Classroom(), np.random.default_rng(0), []
+    for turn in range(ROUNDS):
         for number in range(PAIRS):
             view = sign(number) + rng.normal(0, 0.1 / DIMENSIONS**0.5, DIMENSIONS)
             room.teach(view, pose(number), seconds=1)
-        distract(room, rng)
-        networks = [known.network for known in room.memory.knowledge.values()]
-        taught.append(sum(network.taught.sum() for network in networks))
-        total.append(sum(map(len, networks)))
+        before = knowledge(room.memory)
+        for stranger in range(100 + turn * STRANGERS, 100 + (turn + 1) * STRANGERS):
+            room.show(sign(stranger), pose(stranger), seconds=0.6)
+        assert knowledge(room.memory) == before
+        rows.append(len(room.memory.rows))
 
-    assert inputs_learnt(room) - before >= 100_000
     assert all(room.recalls(sign(number), pose(number)) for number in range(PAIRS))
-    assert taught[-1] == taught[ROUNDS // 2 - 1]
-    # Distractors come and go, so their number wobbles about a level.
-    assert total[0] > taught[0]
-    assert np.mean(total[ROUNDS // 2 :]) <= max(total[: ROUNDS // 2])
+    assert room.nodes("camera") == room.nodes("arm") == PAIRS
+    assert len(room.memory.seen["camera"]) == 30 and len(room.memory.history) == 30
+    assert max(rows[ROUNDS // 2 :]) <= rows[ROUNDS // 2 - 1] + 14  # the arm's go a tenth at a time
+
+
+def test_a_thing_that_keeps_changing_keeps_a_bounded_number_of_views():
+    room = Classroom()
+    for step in range(30):
+        room.show(lambda t, step=step: near(sign(0), 0.6 * step + 0.3 * t), seconds=2)
+    assert len(room.memory.entries) == 1
+    assert len(room.memory.nodes["camera"]) == growth.MOST_VIEWS
 
 
 def test_save_load_and_continue_equals_never_stopping(tmp_path):
@@ -58,13 +42,12 @@ def test_save_load_and_continue_equals_never_stopping(tmp_path):
     unbroken = Classroom()
     for lesson in first:
         unbroken.teach(*lesson)
-    MemoryStore(tmp_path).save(unbroken.memory)
-    resumed = Classroom(memory=load_memory(tmp_path))
-    resumed.now = unbroken.now
-
-    for room in (unbroken, resumed):
-        room.pipeline.apply(room.pipeline.associator.undo())
+    MemoryStore(tmp_path).save(unbroken.memory, {})
+    rooms = [Classroom(memory=memory) for memory in (unbroken.memory, load_memory(tmp_path))]
+    for room in rooms:
+        room.now = unbroken.now
+        room.undo()
         for lesson in second:
             room.teach(*lesson)
-    assert encode(resumed.memory) == encode(unbroken.memory)
-    assert resumed.recalls(sign(1), pose(2))
+    assert contents(rooms[0].memory) == contents(rooms[1].memory)
+    assert rooms[1].recalls(sign(1), pose(2))

@@ -1,19 +1,12 @@
 import numpy as np
 import pytest
-from classroom import RADII, Classroom, near, pose, sign
+from classroom import RADII, WRENCH, Classroom, knowledge, near, pose, sign
 
-from msoinn_ros.association.recognition import Reason
-from msoinn_ros.pipeline.memory_format import encode
+from msoinn_ros.events import Mode, Reason
 from msoinn_ros.stamps import SECOND
 
 A, B, UNTAUGHT = sign(0), sign(1), sign(2)
 P, Q = pose(0), pose(1)
-WRENCH = (
-    "associator.vectors=wrench",
-    "wrench_listener.topic=wrench",
-    "wrench_listener.fields=data",
-    "wrench_learner.scale=5",
-)
 
 
 @pytest.fixture
@@ -49,7 +42,7 @@ def test_confidence_falls_with_distance(room):
 
 
 def test_each_abstention_has_its_reason(room):
-    for view, reason in [(UNTAUGHT, Reason.UNKNOWN), (None, Reason.NOTHING_SEEN)]:
+    for view, reason in [(UNTAUGHT, Reason.TOO_FAR), (None, Reason.NOTHING_SEEN)]:
         assert room.recall(view, seconds=3) is None
         assert room.pipeline.associator.verdict("camera").reason is reason
     empty = Classroom()
@@ -57,15 +50,15 @@ def test_each_abstention_has_its_reason(room):
     assert empty.pipeline.associator.verdict("camera").reason is Reason.NOTHING_TAUGHT
 
 
-def test_recall_changes_no_stored_state(room):
-    before = encode(room.memory)
-    for view in (A, near(A, 0.2), UNTAUGHT, B):
+def test_use_changes_nothing_that_is_taught(room):
+    before = knowledge(room.memory)
+    for view in (A, near(A, 0.2), near(A, 0.5), near(A, 0.6), lambda t: near(A, t), UNTAUGHT, B):
         room.recall(view)
-    assert encode(room.memory) == before
+    assert knowledge(room.memory) == before
 
 
 def test_teach_mode_recalls_nothing(room):
-    room.pipeline.set_teaching(True)
+    room.pipeline.set_mode(Mode.TEACH)
     assert room.play(2, A, P) == []
 
 
@@ -82,6 +75,12 @@ def test_a_second_unseen_ends_the_showing_with_or_without_frames(room):
 
 def test_signs_swapped_without_a_gap_each_recall(room):
     assert poses(room.play(1, A) + room.play(0.8, B) + room.play(1, A)) == rounded(P, Q, P)
+
+
+def test_a_leap_between_two_views_that_were_taught_alike_does_not_recall_again(room):
+    room.teach(other_view := near(A, 0.45), P)
+    room.pause()
+    assert poses(room.play(1, A) + room.play(1, other_view)) == rounded(P)
 
 
 def test_a_glimpse_recalls_nothing(room):
@@ -121,33 +120,33 @@ def test_a_sign_shown_before_the_arm_is_still_is_taught_beside_a_third_modality(
     assert np.allclose(room.recall(A), P)
 
 
-def test_a_sign_may_merge_with_another_while_a_third_modality_is_learning_it():
+def test_a_sign_may_be_taught_with_a_third_modality_and_then_with_a_pose_in_one_showing():
     room = Classroom(*WRENCH)
     room.teach(A, P)
-    view = near(A, 0.8 * RADII.recall_radius)
+    view = near(A, 0.8 * RADII.same_radius)
     room.teach(view, lambda t: P * min(t / 1.5, 1), seconds=5, wrench=[3, 0])
-    assert len(room.memory.associations.linked("camera")) == 1
-    assert room.recalls(view, P)
+    assert [*room.memory.nodes["camera"].clusters] == [0]
+    assert {*room.memory.entries[0].links} == {"wrench", "arm"} and room.recalls(view, P)
 
 
 def test_a_camera_on_another_clock_still_recalls_and_says_so(room):
     room.camera_offset = -40 * SECOND
     assert room.recalls(A, P)
-    assert room.pipeline.associator.describe("camera") == "sign 0 recognised"
+    assert room.pipeline.associator.status("camera").reason is Reason.RECOGNISED
 
 
 def test_undo_takes_back_all_that_one_showing_taught():
     room = Classroom(*WRENCH)
     room.teach(A, P, wrench=[10, 0])
-    before = room.memory.links
+    before = knowledge(room.memory)
     room.teach(B, Q, wrench=[0, 10])
-    room.pipeline.apply(room.pipeline.associator.undo())
-    assert room.memory.links == before
+    room.undo()
+    assert knowledge(room.memory) == before
 
 
 def test_the_papers_algorithm_learns_from_a_moving_arm_and_forbids_motion():
     room = Classroom("associator.algorithm=paper", "arm_learner.prune=false")
-    room.pipeline.set_teaching(True)
+    room.pipeline.set_mode(Mode.TEACH)
     room.play(3, A, lambda t: P * t)
-    assert room.nodes("arm") > 10 and room.memory.links
-    assert "cannot enable motion" in room.pipeline.associator.objection
+    assert len(room.memory.nodes["arm"]) > 10 and room.memory.has_links("camera", "arm")
+    assert room.pipeline.associator.objection is Reason.PAPER

@@ -2,13 +2,12 @@ import math
 
 import numpy as np
 import pytest
-from classroom import RADII, Classroom, near, pose, sign
+from classroom import RADII, Classroom, knowledge, near, pose, sign
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from msoinn_ros.association.recognition import Reason
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.pipeline.memory_format import encode
+from msoinn_ros.events import Mode, Reason
 from msoinn_ros.stamps import SECOND
 
 A, B, C = sign(0), sign(1), sign(2)
@@ -25,18 +24,20 @@ def room():
 
 def test_one_second_teaches_at_once():
     room = Classroom()
-    room.pipeline.set_teaching(True)
+    room.pipeline.set_mode(Mode.TEACH)
     room.play(0.95, A, P)
     assert room.announcements == []
     room.play(0, A, P)
-    assert room.announcements == ["learnt sign 0 with pose 0"]
+    assert room.announcements == [
+        "learnt sign 0 with pose a={:.3f} b={:.3f} slide={:.3f} spin={:.3f}".format(*P)
+    ]
 
 
 def test_a_perfectly_still_arm_keeps_its_pose():
     room = Classroom(noise=0)
     for _ in range(12):
         room.teach(A, P, seconds=12)
-    assert room.memory.knowledge["arm"].network.signals.sum() > 2000
+    assert sum(node.signals for node in room.memory.nodes["arm"].values()) > 2000
     assert room.recall(A).tolist() == P.tolist()
     assert (room.nodes("camera"), room.nodes("arm")) == (1, 1)
 
@@ -63,9 +64,9 @@ def test_a_perfectly_still_arm_keeps_its_pose():
     ],
 )
 def test_a_slip_changes_nothing(room, view, arm, seconds):
-    before = encode(room.memory)
+    before = knowledge(room.memory)
     room.teach(view, arm, seconds)
-    assert encode(room.memory) == before
+    assert knowledge(room.memory) == before
 
 
 def test_a_hobby_servo_that_jitters_by_an_encoder_count_is_still():
@@ -76,9 +77,9 @@ def test_a_hobby_servo_that_jitters_by_an_encoder_count_is_still():
 
 def test_time_before_teach_mode_does_not_count(room):
     room.play(3, B, Q)
-    room.pipeline.set_teaching(True)
+    room.pipeline.set_mode(Mode.TEACH)
     room.play(0.8, B, Q)
-    room.pipeline.set_teaching(False)
+    room.pipeline.set_mode(Mode.RECALL)
     assert room.recall(B) is None
 
 
@@ -98,15 +99,40 @@ def test_views_later_in_the_showing_are_learnt_too():
     assert 1 < room.nodes("camera") < 10
 
 
-def test_a_sign_taught_from_three_views_is_retaught_whole_from_one():
-    room = Classroom()
-    views = [near(A, step * 0.9 * RADII.recall_radius) for step in range(3)]
-    for view in (views[0], views[2], views[1]):
-        room.teach(view, P)
-    room.teach(views[0], Q, seconds=3)
+def test_a_sign_that_was_turned_through_three_lessons_is_retaught_whole_from_one():
+    room, turn = Classroom(), 0.9 * RADII.recall_radius
+    for step in range(3):
+        room.teach(lambda t, step=step: near(A, turn * (step + max(t - 1, 0) / 2)), P, seconds=3)
+    room.teach(A, Q, seconds=3)
     assert room.announcements[-1].startswith("re-taught")
-    assert all(room.recalls(view, Q) for view in views)
-    assert room.nodes("arm") == 1
+    assert all(room.recalls(near(A, step * turn), Q) for step in range(3))
+    assert (len(room.memory.entries), room.nodes("arm")) == (1, 1)
+
+
+def test_look_alikes_that_share_a_pose_stay_apart_and_one_is_retaught_alone(room):
+    room.teach(LOOK_ALIKE, P)
+    assert "if it is sign 0 again, `msoinn memory adopt 1 0`" in room.announcements[-1]
+    assert room.recalls((A + LOOK_ALIKE) / 2, P)
+    room.teach(LOOK_ALIKE, Q, seconds=3)
+    assert "contested: sign 1 looks like sign 0" in room.announcements[-1]
+    assert room.recalls(A, P) and room.recalls(LOOK_ALIKE, Q)
+
+
+@pytest.mark.parametrize("gap", [0, 0.2, 0.7])
+@pytest.mark.parametrize(("seconds", "entries"), [(0.3, 1), (0.6, 1), (0.9, 1), (2, 2)])
+def test_a_look_alike_that_is_swapped_in_never_joins_the_lesson(gap, seconds, entries):
+    room = Classroom()
+    room.teach(lambda t: A if t < 2 else None if t < 2 + gap else LOOK_ALIKE, P, 2 + gap + seconds)
+    assert len(knowledge(room.memory)) == room.nodes("camera") == entries
+    room.teach(LOOK_ALIKE, Q, seconds=3)
+    assert room.recalls(A, P) and room.recalls(LOOK_ALIKE, Q)
+
+
+def test_signs_taught_a_little_apart_each_keep_their_own_pose():
+    room, poses = Classroom(), [P + [0.02 * number, 0, 0, 0] for number in range(8)]
+    for number, held in enumerate(poses):
+        room.teach(sign(number), held)
+    assert all(room.recalls(sign(number), held) for number, held in enumerate(poses))
 
 
 def test_two_signs_share_a_pose_and_one_is_retaught_alone(room):
@@ -118,13 +144,13 @@ def test_two_signs_share_a_pose_and_one_is_retaught_alone(room):
 
 
 def test_a_look_alike_is_a_new_sign_and_views_between_are_contested(room):
-    before = room.memory.knowledge["camera"].network.patterns[0]
+    before = room.memory.nodes["camera"][0].pattern
     room.teach(LOOK_ALIKE, Q, seconds=10)
     assert "contested" in room.announcements[-1]
-    assert room.memory.knowledge["camera"].network.patterns[0].tolist() == before.tolist()
+    assert room.memory.nodes["camera"][0].pattern.tolist() == before.tolist()
     assert room.recalls(A, P) and room.recalls(LOOK_ALIKE, Q)
     assert room.recall((A + LOOK_ALIKE) / 2) is None
-    assert room.pipeline.associator.verdict("camera").reason is Reason.CONTESTED
+    assert room.pipeline.associator.verdict("camera").reason is Reason.AMBIGUOUS
 
 
 @pytest.mark.parametrize(
@@ -137,18 +163,18 @@ def test_a_look_alike_is_a_new_sign_and_views_between_are_contested(room):
         ([math.tau, 0, 0, 0], False),
     ],
 )
-def test_near_poses_are_one_pose_with_the_latest_value(room, shift, same):
+def test_near_poses_are_one_cluster_in_which_each_sign_has_its_own_values(room, shift, same):
     room.teach(B, P + shift)
-    assert room.recalls(B, P + shift)
-    assert room.recalls(A, P + shift if same else P)
+    assert room.recalls(B, P + shift) and room.recalls(A, P)
+    assert room.nodes("arm") == 2 - same
 
 
 def test_a_pose_takes_its_value_from_the_lesson_and_not_from_before_it():
     room = Classroom()
     room.play(10, None, P)
-    room.pipeline.set_teaching(True)
+    room.pipeline.set_mode(Mode.TEACH)
     room.play(1.1, A, P + [0.008, 0, 0, 0])
-    room.pipeline.set_teaching(False)
+    room.pipeline.set_mode(Mode.RECALL)
     assert room.recalls(A, P + [0.008, 0, 0, 0])
 
 
@@ -162,10 +188,10 @@ def test_forget_removes_the_sign_in_view_and_undo_brings_it_back(room):
     room.teach(B, Q)
     room.teach(C, Q)
     room.recall(B)
-    room.pipeline.apply(room.pipeline.associator.forget())
+    room.forget()
     assert room.recall(B) is None
     assert room.recalls(A, P) and room.recalls(C, Q)
-    room.pipeline.apply(room.pipeline.associator.undo())
+    room.undo()
     assert room.recalls(B, Q)
 
 
@@ -174,68 +200,70 @@ def test_forget_needs_a_taught_sign_in_view(room, view):
     room.recall(A)
     room.play(0.5, view)
     with pytest.raises(MsoinnError, match="no taught sign is in view"):
-        room.pipeline.associator.forget()
+        room.forget()
 
 
 @pytest.mark.parametrize("action", ["undo", "forget"])
 def test_a_refusal_leaves_the_lesson_under_way_alone(action, monkeypatch):
     room = Classroom()
-    associator, collect = room.pipeline.associator, room.pipeline.associator.collect
+    collect = room.pipeline.associator.jobs.collect
 
-    def refuse_and_collect(answer):
+    def refuse_and_collect(proposal):
         if not room.announcements:
             with pytest.raises(MsoinnError):
-                getattr(associator, action)()
-        return collect(answer)
+                getattr(room, action)()
+        return collect(proposal)
 
-    monkeypatch.setattr(associator, "collect", refuse_and_collect)
+    monkeypatch.setattr(room.pipeline.associator.jobs, "collect", refuse_and_collect)
     room.teach(A, P)
     assert room.recalls(A, P)
 
 
 def test_forget_works_while_the_learner_is_catching_up_with_a_lesson(room):
     room.recall(A)
-    room.pipeline._learners["camera"].adopt(None)
+    room.pipeline._learners["camera"].revision = -1
     room.play(0.1, A)
-    assert room.pipeline.associator.forget().announcement == "forgot sign 0"
+    assert room.pipeline.associator.edit_to_forget().entry == "0"
     room.play(0.5, B)
     with pytest.raises(MsoinnError, match="has not got the current memory"):
-        room.pipeline.associator.forget()
+        room.forget()
 
 
-def test_undo_takes_back_a_whole_reteaching_and_only_once(room):
+def test_undo_takes_back_a_whole_reteaching_and_then_the_lesson_before(room):
     room.teach(A, Q, seconds=7)
-    room.pipeline.apply(room.pipeline.associator.undo())
+    room.undo()
     assert room.recalls(A, P)
+    room.undo()
+    assert room.recall(A) is None
     with pytest.raises(MsoinnError, match="nothing to undo"):
-        room.pipeline.associator.undo()
+        room.undo()
 
 
 @pytest.mark.parametrize("action", ["undo", "forget"])
 def test_a_sign_still_in_view_is_not_learnt_again_after(room, action):
-    room.pipeline.set_teaching(True)
+    room.pipeline.set_mode(Mode.TEACH)
     room.play(1.5, B, Q)
     room.play(0, None, Q)  # the finder blinks just as the key is pressed
-    room.pipeline.apply(getattr(room.pipeline.associator, action)())
+    getattr(room, action)()
     room.play(4, B, Q)
-    room.pipeline.set_teaching(False)
+    room.pipeline.set_mode(Mode.RECALL)
     assert room.recall(B) is None
 
 
-def test_ids_of_undone_nodes_are_not_reused():
+def test_ids_of_undone_entries_are_not_reused():
     room = Classroom()
     room.teach(A, P)
-    room.pipeline.apply(room.pipeline.associator.undo())
+    room.undo()
     room.teach(B, Q)
-    assert room.announcements[-1] == "learnt sign 1 with pose 1"
+    assert room.announcements[-1].startswith("learnt sign 1 with")
 
 
 def test_time_that_jumps_back_clears_pairing_and_keeps_the_memory(room):
-    room.pipeline.set_teaching(True)
+    room.pipeline.set_mode(Mode.TEACH)
     for _ in range(3):
         room.play(0.7, B, Q)
         room.pause(-0.7)
-    room.pipeline.set_teaching(False)
+    room.pipeline.set_mode(Mode.RECALL)
     assert room.recall(B) is None
     for _ in range(3):
         room.pause(-5)
@@ -246,10 +274,10 @@ def test_time_that_jumps_back_clears_pairing_and_keeps_the_memory(room):
 def test_a_camera_on_another_clock_is_named_and_teaches_nothing(offset):
     room = Classroom()
     room.camera_offset = offset * SECOND
-    room.pipeline.set_teaching(True)
+    room.pipeline.set_mode(Mode.TEACH)
     room.play(3, A, P)
     room.play(3, B, Q)
-    assert "clocks are offset" in room.pipeline.associator.hint
+    assert room.pipeline.associator.lesson_status.reason is Reason.CLOCKS_OFFSET
     assert room.announcements == []
 
 

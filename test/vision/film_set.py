@@ -5,8 +5,10 @@ from types import SimpleNamespace
 
 import cv2
 import numpy as np
+from classroom import announcements
 
 from msoinn_ros.config.configuration import load_configuration
+from msoinn_ros.events import Mode
 from msoinn_ros.layout import Layout
 from msoinn_ros.pipeline.offline import Pipeline
 from msoinn_ros.pipeline.samples import Sample
@@ -55,15 +57,17 @@ class Robot:
         self.pipeline = Pipeline(self.configuration, memory)
         self.now, self.angle, self.moves, self.reports = 1000 * SECOND, 0.0, [], []
         self._noise = np.random.default_rng(0).integers(0, 4, (5, HEIGHT, WIDTH, 3), np.uint8)
+        self.events = []
         self.restart_camera()
 
     @property
     def lessons(self):
-        return self.pipeline.announcements
+        return announcements(self.pipeline)
 
     @property
     def status(self):
-        return self.pipeline.associator.describe("camera")
+        associator = self.pipeline.associator
+        return associator.words(associator.status("camera"))
 
     def restart_camera(self):
         self.camera = make_source(self.configuration, "camera")
@@ -71,7 +75,7 @@ class Robot:
     def restart_associator(self):
         before = self.pipeline
         self.pipeline = Pipeline(self.configuration, before.memory)
-        self.pipeline.announcements = before.announcements
+        self.pipeline.changes = before.changes
 
     def watch(self, seconds, scene, angle=None, late=0.0):
         """`scene` and `angle` may be functions of the share of the time. None gives no frames."""
@@ -90,10 +94,10 @@ class Robot:
         return self
 
     def teach(self, scene, **angles):
-        self.pipeline.set_teaching(True)
+        self.pipeline.set_mode(Mode.TEACH)
         for name, angle in angles.items():
             self.watch(1.2, scene, angle).watch(1.5, scene.showing(name))
-        self.watch(1.2, scene).pipeline.set_teaching(False)
+        self.watch(1.2, scene).pipeline.set_mode(Mode.RECALL)
         return self
 
     def _film(self, bgr, stamp):
@@ -105,3 +109,4 @@ class Robot:
                 if recall.target == "arm":
                     self.reports.append(round(float(recall.values[0]), 3))
                     self.moves += self.reports[-1:] * (recall.shown_at is not None)
+            self.events += self.pipeline.events

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from film_set import WIDTH, Robot, Scene
 
+from msoinn_ros.events import Mode
+from msoinn_ros.memory.edits import Edit, Verb
 from msoinn_ros.stamps import SECOND
 
 POSES = {"stop": 0.5, "turn_left": -0.5, "give_way": 0.9}
@@ -27,7 +29,7 @@ def robot(memory):
 @pytest.fixture
 def pupil():
     pupil = Robot()
-    pupil.pipeline.set_teaching(True)
+    pupil.pipeline.set_mode(Mode.TEACH)
     return pupil
 
 
@@ -79,10 +81,11 @@ def associator_restart(robot, scene, rng):
 
 def edit(robot, scene, rng):
     associator = robot.pipeline.associator
-    if associator.verdict("camera").cue is not None:
-        robot.pipeline.apply(associator.forget())
+    if associator.verdict("camera").answer:
+        verb = rng.choice([Verb.DELETE, Verb.IGNORE, Verb.RENAME])
+        robot.pipeline.edit(Edit(verb, associator.edit_to_forget().entry, "another name"))
         robot.watch(1.5, scene)
-        robot.pipeline.apply(associator.undo())
+        robot.pipeline.edit(Edit(Verb.UNDO))
 
 
 DISTURBANCES = [
@@ -112,6 +115,8 @@ def test_a_sign_that_lies_in_view_moves_the_arm_only_when_it_arrives(robot, seed
     robot.watch(arrives, room).watch(1.5, lying)
     done = disturb(robot, lying, rng, 4)
     assert robot.moves == [POSES[name]] * arrives, done
+    told = [event.kind for event in robot.events if event.reason == "arrived"]
+    assert told == ["shown", "recognised"] * arrives, done
 
     robot.watch(1.5, room).watch(1, room.showing(name, *random_place(rng)))
     assert robot.moves[arrives:] == [POSES[name]], done
@@ -126,9 +131,17 @@ def test_what_belongs_to_the_room_is_never_taught(pupil, seed):
     done = []
     for _ in range(4):
         done += disturb(pupil, room, rng, 1)
-        pupil.pipeline.set_teaching(True)
+        pupil.pipeline.set_mode(Mode.TEACH)
         pupil.watch(1.2, room, angle=rng.uniform(-1, 1))
-    assert pupil.lessons == [], done
+    assert pupil.lessons == [] and not pupil.pipeline.memory.entries, done
+
+
+def test_a_passer_by_does_not_make_two_showings_of_one(robot):
+    shown = ROOM.showing("speed_30")
+    robot.watch(1, ROOM).watch(1.5, shown).watch(2, replace(shown, figure=(60, 200)))
+    robot.watch(1.5, shown).watch(1.5, ROOM)
+    assert [event.kind for event in robot.events] == ["shown", "unknown", "gone"]
+    assert [e.showings for e in robot.pipeline.memory.entries.values() if e.state == "seen"] == [1]
 
 
 def test_a_sign_that_was_there_is_reported_once_and_the_status_says_what_to_do(robot):
@@ -143,7 +156,7 @@ def test_a_sign_that_was_there_is_reported_once_and_the_status_says_what_to_do(r
 @pytest.mark.parametrize("room", [ROOM, WALL])
 def test_a_sign_that_was_there_is_taught_when_it_is_taken_away(pupil, room):
     assert pupil.watch(2, room.showing("stop"), 0.3).lessons == []
-    pupil.watch(1.2, room, 0.8).pipeline.set_teaching(False)
+    pupil.watch(1.2, room, 0.8).pipeline.set_mode(Mode.RECALL)
     assert pupil.watch(1, room.showing("stop")).moves == [0.3]
 
 
@@ -186,6 +199,7 @@ def test_signs_swapped_in_one_place_each_count(robot):
     for name in ("stop", "turn_left", "stop", "give_way", "stop"):
         robot.watch(1, ROOM.showing(name))
     assert robot.moves == [0.5, -0.5, 0.5, 0.9, 0.5]
+    assert [event.id for event in robot.events if event.kind == "shown"] == [0, 1, 0, 2, 0]
 
 
 def test_a_fixed_camera_takes_a_sign_while_the_arm_moves(robot):
@@ -207,18 +221,18 @@ def test_what_a_wrist_camera_turns_to_has_not_arrived(robot, room, seconds, teac
         robot.watch(3.5, replace(poster, pan=150), 1)
         robot.watch(seconds, lambda t: replace(poster, pan=150 - 150 * t), lambda t: 1 - t)
     assert (robot.moves, robot.lessons) == ([], [])
-    robot.pipeline.set_teaching(False)
+    robot.pipeline.set_mode(Mode.RECALL)
     assert robot.watch(1, poster, 0).watch(1, poster.showing("turn_left")).moves == [-0.5]
 
 
 @pytest.mark.parametrize("between", [WALL, ROOM])
 def test_without_a_finder_the_view_between_signs_is_no_sign(between):
     robot = Robot(NO_FINDER)
-    robot.pipeline.set_teaching(True)
+    robot.pipeline.set_mode(Mode.TEACH)
     robot.watch(3, between, 0.1).watch(2, WALL.showing("stop", side=230), 0.5).watch(
         3, between, 0.2
     )
-    robot.pipeline.set_teaching(False)
+    robot.pipeline.set_mode(Mode.RECALL)
     for _ in range(2):
         robot.watch(1, WALL.showing("stop", side=230)).watch(2, between)
     assert (len(robot.lessons), robot.reports, robot.moves) == (1, [0.5] * 2, [0.5] * 2)
@@ -226,15 +240,15 @@ def test_without_a_finder_the_view_between_signs_is_no_sign(between):
 
 def test_without_a_finder_a_first_view_that_gives_way_to_a_blank_one_was_a_sign():
     robot, sign = Robot(NO_FINDER), WALL.showing("stop", side=230)
-    robot.pipeline.set_teaching(True)
-    robot.watch(2, sign, 0.5).watch(2, WALL, 0.1).pipeline.set_teaching(False)
+    robot.pipeline.set_mode(Mode.TEACH)
+    robot.watch(2, sign, 0.5).watch(2, WALL, 0.1).pipeline.set_mode(Mode.RECALL)
     assert robot.watch(1, sign).moves == [0.5]
 
 
 def test_without_a_finder_a_view_that_stays_becomes_the_one_between_signs():
     robot, sign, rearranged = Robot(NO_FINDER), WALL.showing("stop", side=230), Scene(room=5)
-    robot.pipeline.set_teaching(True)
-    robot.watch(1, ROOM, 0.5).watch(2, sign).watch(1.5, ROOM).pipeline.set_teaching(False)
+    robot.pipeline.set_mode(Mode.TEACH)
+    robot.watch(1, ROOM, 0.5).watch(2, sign).watch(1.5, ROOM).pipeline.set_mode(Mode.RECALL)
     robot.watch(22, rearranged)
     for _ in range(2):
         robot.watch(1, sign).watch(1.5, rearranged)

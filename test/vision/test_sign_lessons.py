@@ -8,6 +8,7 @@ from encoded_frames import image, rows_in
 
 from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.config.inputs import CameraSettings
+from msoinn_ros.events import Mode
 from msoinn_ros.layout import Layout
 from msoinn_ros.pipeline.camera_features import CameraFeatures
 from msoinn_ros.pipeline.offline import Pipeline
@@ -48,10 +49,10 @@ class Stage:
 @pytest.fixture(scope="module")
 def stage():
     stage = Stage()
-    stage.pipeline.set_teaching(True)
+    stage.pipeline.set_mode(Mode.TEACH)
     for name, angle in POSES.items():
         stage.show(name, 10, 0, angle)
-    stage.pipeline.set_teaching(False)
+    stage.pipeline.set_mode(Mode.RECALL)
     return stage
 
 
@@ -72,10 +73,10 @@ def test_untaught_signs_recall_nothing(stage, name):
 @pytest.mark.parametrize("twin", ["speed_50", "speed_80"])
 def test_a_quick_swap_for_a_look_alike_is_a_new_showing(twin, gap):
     stage = Stage()
-    stage.pipeline.set_teaching(True)
+    stage.pipeline.set_mode(Mode.TEACH)
     stage.show("speed_60", 2, 0, angle=0.6)
     stage.show(twin, 2, 0, angle=-0.6, gap=gap)
-    stage.pipeline.set_teaching(False)
+    stage.pipeline.set_mode(Mode.RECALL)
     recalls = stage.show("speed_60", 1, 1) + stage.show(twin, 1, 1, gap=gap)
     assert [angle for _, angle in recalls] == pytest.approx([0.6, -0.6])
 
@@ -83,7 +84,7 @@ def test_a_quick_swap_for_a_look_alike_is_a_new_showing(twin, gap):
 def teach_briefly(onset, frames):
     """Show a sign between empty views, at 30 Hz. Return the announcements."""
     pipeline, camera = Pipeline(load_configuration()), CameraFeatures(CameraSettings())
-    pipeline.set_teaching(True)
+    pipeline.set_mode(Mode.TEACH)
     views = [photograph(name, np.random.default_rng(0)) for name in (None, "stop")]
     empty, shown = (image("bgr8", rows_in("bgr8", view)) for view in views)
     for index, message in enumerate([empty] * onset + [shown] * frames + [empty] * 9):
@@ -91,10 +92,10 @@ def teach_briefly(onset, frames):
         pipeline.feed("arm", Sample(now, ARM, np.zeros(1)))
         for sample in camera.read(message, now):
             pipeline.feed("camera", sample)
-    return pipeline.announcements
+    return [event.kind for events in pipeline.changes for event in events]
 
 
 @pytest.mark.parametrize("onset", range(6, 12))
 def test_one_second_teaches_wherever_it_falls_between_searches(onset):
-    assert teach_briefly(onset, 31) == ["learnt sign 0 with pose 0"]
+    assert teach_briefly(onset, 31) == ["learnt"]
     assert teach_briefly(onset, 30) == []
