@@ -14,9 +14,10 @@ _MOST_WAITING = 32
 
 @dataclass(eq=False)
 class Episode:
-    """One showing or hold, from the stamp `start` to the stamp `last`."""
+    """One showing or hold, as heard from the stamp `start` to the stamp `last`."""
 
     modality: str
+    showing: int
     start: int
     last: int
     thing: int | None  # for a camera
@@ -46,7 +47,7 @@ class EpisodeLog:
 
     def of(self, showing: int | None) -> Episode | None:
         known = self._open.get(showing) if showing is not None else None
-        return known or next((e for e in self._waiting if e.start == showing), None)
+        return known or next((e for e in self._waiting if e.showing == showing), None)
 
     def follow(self, match: Match) -> Episode | None:
         """Return the input's episode if it has just begun to count."""
@@ -97,11 +98,11 @@ class EpisodeLog:
         thing = match.presence.thing if match.presence else None
         if showing not in self._open:
             self._open[showing] = self._resumed(thing, showing) or Episode(
-                match.modality, showing, match.stamp, thing
+                match.modality, showing, match.stamp, match.stamp, thing
             )
         episode = self._open[showing]
         episode.last = max(episode.last, match.stamp)
-        if showing == episode.start and match.stamp - showing <= LONGEST_LESSON:
+        if showing == episode.showing and match.stamp - episode.start <= LONGEST_LESSON:
             episode.views.append(match)
         return episode
 

@@ -21,16 +21,23 @@ class PerThing(dict[int, int]):
 
 
 class Standings:
-    """For one camera. Its matches leave here as ARRIVED, PRESENT or HELD."""
+    """For one camera. Its matches leave here as ARRIVED, PRESENT or HELD.
+
+    What came before the first of them, as when the associator has restarted, did not arrive.
+    """
 
     def __init__(self) -> None:
         self._arrived = PerThing()
+        self._first: int | None = None  # the stamp of the first match
 
     def settle(self, match: Match, arm: Match | None, shift: int) -> Match:
         """`arm` is the arm's latest match, on a clock that is `shift` ns ahead of the camera's."""
         presence = match.presence
+        self._first = match.stamp if self._first is None else min(self._first, match.stamp)
         if presence is None:
             return match
+        if presence.thing < self._first and presence.standing is not Standing.HELD:
+            return replace(match, presence=Presence(presence.thing, Standing.PRESENT))
         arrived = self._arrived.get(presence.thing)
         if presence.standing is not Standing.WITH_VIEW and not (
             arrived and presence.standing is Standing.HELD

@@ -101,7 +101,7 @@ class Associator:
             return [], []
         if self._lessons.timelines[modality].is_rewound_by(match):
             self._start_afresh()
-        if match.presence:
+        if modality in self._standings:
             arm, shift = self._lessons.timelines[POSE].latest, self.shift(modality)
             match = self._standings[modality].settle(match, arm, shift)
         self._lessons.notice(match)

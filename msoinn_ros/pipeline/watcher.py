@@ -122,7 +122,7 @@ class Watcher:
 
 
 def _window(episode: Episode, clusters: tuple[int, ...]) -> Lesson:
-    parts = {episode.modality: Part(episode.start, clusters)}
+    parts = {episode.modality: Part(episode.showing, clusters)}
     return Lesson(episode.start, episode.views[-1].stamp, parts, vouched=False)
 
 

@@ -95,7 +95,7 @@ def test_a_replay_teaches_and_recalls_every_modality_apart_from_a_real_arm(ros, 
     assert [load.data[2] for load in loads] == pytest.approx(parts.WEIGHTS, abs=0.3)
     poses = [dict(zip(pose.name, pose.position, strict=True)) for pose in watcher.recalls]
     assert poses == [dict(zip(JOINTS, pose, strict=True)) for pose in LESSONS.values()]
-    assert "recognised: pose elbow=-0.600 shoulder=0.100 wrist=0.900" in printed
+    assert "recognised: pose elbow=0.200 shoulder=0.800 wrist=-0.300" in printed
 
 
 @pytest.mark.parametrize(

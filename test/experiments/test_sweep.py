@@ -47,8 +47,8 @@ def test_each_combination_is_scored_and_each_frame_seen_once(folder, tmp_path, m
     assert [tuple(row[key] for key in keys) for row in read_table(tmp_path / "sweep.csv")] == [
         ("1.0", "0.3", "2", "2", "1"),
         ("1.0", "5", "2", "0", "0"),
-        ("2.5", "0.3", "0", "0", "0"),
-        ("2.5", "5", "0", "0", "0"),
+        ("2.5", "0.3", "2", "0", "0"),
+        ("2.5", "5", "2", "0", "0"),
     ]
     recalls = [(row["verdict"], row["wrist"]) for row in read_table(tmp_path / "recalls.csv")]
     assert recalls == [("right", "0.9"), ("right", "-0.3"), ("wrong", "0.9")]

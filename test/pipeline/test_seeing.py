@@ -38,6 +38,14 @@ def test_each_thing_that_is_shown_becomes_one_seen_entry_in_every_mode(mode):
     assert room.memory.picture("camera", 1) == b"jpeg"
 
 
+def test_a_hold_that_began_long_before_the_associator_did_is_learnt():
+    room = Classroom()
+    room.play(20, None, P)
+    room.pipeline.associator._start_afresh()
+    room.play(1, None, P)
+    assert room.memory.nodes["arm"][0].signals > 20
+
+
 def test_a_glimpse_is_not_kept(room):
     room.show(B, seconds=0.3)
     assert room.states() == {0: "taught"}

@@ -211,10 +211,10 @@ def test_a_fixed_camera_takes_a_sign_while_the_arm_moves(robot):
     ("room", "seconds"),
     [*itertools.product([ROOM, Scene(room=5)], [0.1, 0.6, 3]), (WALL, 0.6), (WALL, 3)],
 )
-@pytest.mark.parametrize("teaching", [False, True])
-def test_what_a_wrist_camera_turns_to_has_not_arrived(robot, room, seconds, teaching):
+@pytest.mark.parametrize("mode", [Mode.RECALL, Mode.TEACH])
+def test_what_a_wrist_camera_turns_to_has_not_arrived(robot, room, seconds, mode):
     poster = room.showing("stop", 380)
-    robot.pipeline.set_teaching(teaching)
+    robot.pipeline.set_mode(mode)
     for _ in range(2):
         robot.watch(1.5, poster, 0)
         robot.watch(seconds, lambda t: replace(poster, pan=150 * t), lambda t: t)
