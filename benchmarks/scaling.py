@@ -48,7 +48,7 @@ def rows(memories: list[Memory], mode: Mode) -> Iterator[list[object]]:
             pipeline.feed(modality, sample)
     for number in range(FRAMES):
         sign, stamp = number // FRAMES_A_SIGN % len(DRAWN), SECOND + number * STEP
-        held, start = pose(sign) * (mode is not Mode.RECALL), time.thread_time()
+        held, start = pose(sign) * (mode is Mode.TEACH), time.thread_time()
         samples = features.read(message(sign, stamp), stamp)
         vision += time.thread_time() - start
         for index, pipeline in enumerate(pipelines):

@@ -1,5 +1,5 @@
 # The algorithm as printed, with the settings of the author's robot experiment.
-# It learns from every input in teach mode, and it cannot enable motion.
+# It learns from every input in teach and observe mode, and it cannot enable motion.
 
 associator:
   ros__parameters:

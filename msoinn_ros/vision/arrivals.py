@@ -163,12 +163,4 @@ def _standing(before: View, last_without: View, after: View, place: Place) -> St
         is_steady = bool(is_inside and is_sudden)
     if is_steady:
         return Standing.ARRIVED
-    shift, textured = after.shift_from(before), rest & after.textured
-    is_bumped = (
-        max(map(abs, shift)) > 2
-        and textured.mean() >= 0.05
-        and share(after.agrees_if_moved(before, shift), textured)
-        >= 0.6
-        > share(unchanged, textured)
-    )
-    return Standing.PRESENT if is_bumped else Standing.WITH_VIEW
+    return Standing.PRESENT if after.is_shifted(before, rest) else Standing.WITH_VIEW

@@ -129,6 +129,17 @@ class View:
         changed = ~self._is_same_as(other) & other.textured & outside
         return False if np.count_nonzero(changed) >= _LEAST_LANDMARKS else None
 
+    def is_shifted(self, before: "View", cells: np.ndarray | bool = True) -> bool:
+        """Tell whether the picture, within the mask `cells`, is an earlier one moved as a whole."""
+        shift, textured = self.shift_from(before), cells & self.textured
+        return bool(
+            max(map(abs, shift)) > 2
+            and textured.mean() >= 0.05
+            and share(self.agrees_if_moved(before, shift), textured)
+            >= 0.6
+            > share(self.agrees(before), textured)
+        )
+
     def shift_from(self, other: "View") -> tuple[float, float]:
         """Return by how many pixels the picture as a whole has moved since `other`."""
         taper = cv2.createHanningWindow((WIDTH, HEIGHT), cv2.CV_32F)

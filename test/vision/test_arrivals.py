@@ -253,3 +253,18 @@ def test_without_a_finder_a_view_that_stays_becomes_the_one_between_signs():
     for _ in range(2):
         robot.watch(1, sign).watch(1.5, rearranged)
     assert robot.moves == [0.5] * 2
+
+
+@pytest.mark.parametrize("room", [ROOM, Scene(room=5), Scene(room=9), WALL])
+@pytest.mark.parametrize("seconds", [0.6, 3, 8])
+def test_without_a_finder_what_a_wrist_camera_turns_to_has_not_arrived(room, seconds):
+    robot, poster = Robot(NO_FINDER), room.showing("give_way", 420, side=180)
+    turned = replace(poster, pan=190)
+    robot.pipeline.set_mode(Mode.TEACH)
+    robot.watch(1.5, poster, 0).watch(seconds, lambda t: replace(poster, pan=190 * t), lambda t: t)
+    assert robot.watch(3, turned, 1).lessons == []
+    if room.room in (0, 5):  # the others are too bare to tell where the turn has ended
+        robot.watch(2, WALL.showing("stop", side=230)).watch(3, turned)
+        robot.pipeline.set_mode(Mode.RECALL)
+        assert robot.watch(1, WALL.showing("stop", side=230)).watch(2, turned).moves == [1]
+        assert len(robot.lessons) == 1
