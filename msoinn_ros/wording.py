@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from msoinn_ros.events import Event, Kind, Mode, Reason, Status
 from msoinn_ros.stamps import USE_ARRIVAL
 
+_JOINERS = "\u200c\u200d"  # which are part of Persian words, and of some emoji
 _AGAIN = "it was already there: take it away, and show it again"
 _SKEW = "the stamps of {modality} are {seconds:.1f} s behind those of {other}"
 _STATUSES = {
@@ -103,7 +104,7 @@ def objection_words(reason: Reason, mode: Mode) -> str:
 
 def printable(text: str) -> str:
     """Return `text` with nothing in it that a terminal would act on."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    return "".join(letter if letter.isprintable() or letter in _JOINERS else " " for letter in text)
 
 
 def _tail(pose: Mapping[str, float] | None) -> str:

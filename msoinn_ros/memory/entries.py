@@ -139,8 +139,9 @@ def restore(memory: Memory, copies: Iterable[EntryCopy]) -> None:
             ends = (key[:2], key[2:])
             if all(end[1] == NOBODY or (NODES, *end) in memory.rows for end in ends):
                 memory.put((COUNTS, *key), times)
-        if POSE in copy.entry.links:
-            set_link(memory, copy.entry.id, POSE, copy.entry.links[POSE])
+        for target, link in copy.entry.links.items():  # whose nodes the clean-up may have taken
+            if target == POSE or memory.cluster(target, link.steps[0].node) is None:
+                set_link(memory, copy.entry.id, target, link if target == POSE else None)
     for entry in [memory.entries[number] for number in robbed if number in memory.entries]:
         if entry.id not in memory.nodes[entry.modality].clusters:
             memory.put((ENTRIES, entry.id), None)

@@ -154,9 +154,9 @@ def _load(folder: Path) -> tuple[Memory, int | None]:
         with _transaction(main, "rw", "DEFERRED") as database:
             stored, checksum = _read(database, main)
         return Memory({key: _record(key, value) for key, value in stored.items()}), checksum
+    except sqlite3.OperationalError as error:
+        raise MsoinnError(f"cannot read {main}: {error}") from error
     except (sqlite3.Error, TypeError, UnicodeError) as error:
-        if not os.access(main, os.R_OK) or "locked" in str(error):
-            raise MsoinnError(f"cannot read {main}: {error}") from error
         raise _damaged(main, error) from error
 
 
