@@ -100,6 +100,11 @@ class Reason(Code):
     NOT_AT_REST = "not_at_rest"
     STRAYED = "strayed"
     NOT_FOLLOWING = "not_following"
+    IN_ROUTINE = "in_routine"
+    GRIPPER = "gripper"
+    NO_MODEL = "no_model"
+    COLLISION = "collision"
+    OFF_MAP = "off_map"
 
 
 @dataclass(frozen=True)

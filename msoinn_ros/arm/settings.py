@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from msoinn_ros.arm.collision_settings import CollisionSettings
+from msoinn_ros.arm.controller_settings import ControllerSettings
 from msoinn_ros.arm.description import Joint
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.parameters import Settings, parameter, unknown
@@ -14,6 +16,9 @@ class ArmSettings(Settings):
 
     joints: tuple[str, ...] = parameter(
         (), "The arm's joints. Empty: learn every joint that is heard, and never move."
+    )
+    grippers: tuple[str, ...] = parameter(
+        (), "The gripper's joints, without those that only mimic another."
     )
     continuous: tuple[str, ...] = parameter(
         (), "Joints that turn without end, where no robot_description says so."
@@ -28,11 +33,19 @@ class ArmSettings(Settings):
             return "continuous"
         return "prismatic" if name in self.prismatic else "revolute"
 
+    @property
+    def listed(self) -> tuple[str, ...]:
+        """The arm's joints and then the gripper's; empty if all that are heard are learnt."""
+        return (*self.joints, *self.grippers) if self.joints else ()
+
     def check(self) -> None:
+        super().check()
+        for name in set(self.joints) & set(self.grippers):
+            raise MsoinnError(f"grippers has {name}, which is one of the arm's joints too")
         for kind in ("continuous", "prismatic"):
             for name in getattr(self, kind):
-                if self.joints and name not in self.joints:
-                    raise MsoinnError(f"{kind} names no joint {unknown(name, self.joints)}")
+                if self.joints and name not in self.listed:
+                    raise MsoinnError(f"{kind} names no joint {unknown(name, self.listed)}")
 
 
 @dataclass(frozen=True)
@@ -45,11 +58,7 @@ class JointSettings(ArmSettings):
 
 
 @dataclass(frozen=True)
-class CommanderSettings(ArmSettings):
-    topic: str = parameter(
-        "joint_trajectory_controller/joint_trajectory", "The controller's JointTrajectory topic."
-    )
-    fallback_topic: str = parameter("", "Used instead if no controller listens on `topic`.")
+class CommanderSettings(CollisionSettings, ControllerSettings, ArmSettings):
     lower_limits: tuple[float, ...] = parameter((), "Least position of each joint; -.inf for none.")
     upper_limits: tuple[float, ...] = parameter(
         (), "Greatest position of each joint; .inf for none."

@@ -90,7 +90,9 @@ def test_each_verb_is_in_the_history_and_is_undone(memory):
     assert knowledge(load_memory(memory.path)) == before and memory.entries[2]["state"] == "seen"
 
 
-@pytest.mark.parametrize("name", ["12", "=1+1", "{name} <b>$(x)</b>", "Straße 🛑", "-x", "a\u200cb"])
+@pytest.mark.parametrize(
+    "name", ["12", "=1+1", "{name} <b>$(x)</b>", "Straße 🛑", "-x", "a\u200cb"]
+)
 def test_a_name_stays_text(memory, name):
     assert name in msoinn("memory", "rename", "--memory", memory.path, "--", 0, name)
     assert memory.entries[0]["name"] == name and name in memory("list") + memory("history")
