@@ -10,9 +10,9 @@ from launch_ros.actions import Node, SetRemap
 
 from msoinn_ros.bags import replay
 from msoinn_ros.config.configuration import COMMANDER, load_configuration
-from msoinn_ros.nodes.launching import declare_arguments, pipeline_processes
+from msoinn_ros.nodes.launching import config_files, declare_arguments, pipeline_processes
 
-_MODES = ("teach", "observe")
+_MODES = ("teach", "observe", "record")
 _OPTIONS = {  # passed on to `msoinn replay`
     "rate": "Times real time",
     "start": "Seconds into the bag at which to start",
@@ -45,10 +45,11 @@ def generate_launch_description() -> LaunchDescription:
 
 def _processes(context: Any) -> list[Any]:
     given = context.launch_configurations
-    files, settings = list(filter(None, [given["config"]])), shlex.split(given["set"])
+    files, settings = config_files(given["config"]), shlex.split(given["set"])
     words = ["replay", "--no-nodes"]
     words += [f"--{mode}" for mode in _MODES if given[mode] == "true"]
-    words += [f"--{n}={given[n]}" for n in (*_OPTIONS, "config", "memory", "namespace") if given[n]]
+    words += [f"--{n}={given[n]}" for n in (*_OPTIONS, "memory", "namespace") if given[n]]
+    words += [f"--config={file}" for file in files]
     words += [*(f"--set={setting}" for setting in settings), given["bag"]]
     player = Node(
         package="msoinn_ros",

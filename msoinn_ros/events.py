@@ -18,6 +18,7 @@ class Mode(Code):
     RECALL = "recall"
     TEACH = "teach"
     OBSERVE = "observe"
+    RECORD = "record"
 
 
 class Motion(Code):
@@ -66,10 +67,14 @@ class Reason(Code):
     CLOCKS_OFFSET = "clocks_offset"
     STAMPS_BEHIND = "stamps_behind"
     EVERY_INPUT = "every_input"
+    NO_ROUTINE = "no_routine"
+    RECORDING = "recording"
     # Changes of the memory.
     LESSON = "lesson"
     RETAUGHT = "retaught"
     OBSERVED = "observed"
+    RECORDED = "recorded"
+    NOT_RECORDED = "not_recorded"
     WITHDRAWN = "withdrawn"
     LOOK_ALIKE = "look_alike"
     RENAMED = "renamed"
@@ -121,6 +126,7 @@ class Event:
     other_id: int | None = None  # a partner, a look-alike, or the entry that was adopted
     other_name: str = ""
     detail: str = ""  # for people only
+    steps: int = 0  # of the entry; `pose` is the first
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ class Layout:
     prismatic: tuple[str, ...] = ()
     mimics: tuple[str, ...] = ()  # joints that only repeat another, and need not be learnt
     overheard: bool = False  # nobody chose these names, so some may belong to other things
+    grippers: tuple[str, ...] = ()
 
     @property
     def is_camera(self) -> bool:
@@ -57,7 +58,7 @@ class Layout:
                 f"the memory was taught with {taught.source}, but the input is {self.source}"
             )
         missing, extra = set(taught.names) - set(self.names), set(self.names) - set(taught.names)
-        if missing or (extra and not self.overheard):
+        if missing or (extra and not self.overheard) or extra & {*self.grippers}:
             raise Mismatch(
                 f"the memory was taught with the {taught.source} {', '.join(taught.names)}, "
                 f"but the input has {', '.join(self.names)}"
@@ -66,4 +67,5 @@ class Layout:
             taught,
             continuous=tuple(sorted({*taught.continuous, *self.continuous})),
             prismatic=tuple(sorted({*taught.prismatic, *self.prismatic})),
+            grippers=tuple(n for n in taught.names if n in (*taught.grippers, *self.grippers)),
         )

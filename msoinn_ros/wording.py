@@ -26,6 +26,8 @@ _STATUSES = {
     "hold both for {seconds:g} s to replace it",
     Reason.CLOCKS_OFFSET: f"{_SKEW}: their clocks are offset. Synchronise them; {USE_ARRIVAL}",
     Reason.STAMPS_BEHIND: f"{_SKEW}: it has gone silent, or its stamps are unsteady; {USE_ARRIVAL}",
+    Reason.NO_ROUTINE: "show a sign, and then guide the arm",
+    Reason.RECORDING: "recording {name}, {seconds:g} s so far; the next sign or mode ends it",
     Reason.EVERY_INPUT: "learning from every input",
 }
 _BY_KIND = {
@@ -42,6 +44,8 @@ _BY_REASON = {
     (Kind.LEARNT, Reason.LESSON): "learnt {name} with {partner}",
     (Kind.LEARNT, Reason.RETAUGHT): "re-taught {name} with {partner}",
     (Kind.LEARNT, Reason.OBSERVED): "observed {name} with {partner}",
+    (Kind.LEARNT, Reason.RECORDED): "recorded {name} with {partner}",
+    (Kind.REFUSED, Reason.NOT_RECORDED): "the recording of {name} was not kept: {detail}",
     (Kind.CONTESTED, Reason.LOOK_ALIKE): "contested: {name} looks like {other}, "
     "so views between the two recall nothing",
     (Kind.CHANGED, Reason.WITHDRAWN): "withdrew {name} from {partner}, as later showings disagree",
@@ -57,20 +61,22 @@ _BY_REASON = {
     "as it is {name} here{pose}",
     (Kind.REFUSED, Reason.NOT_SAVED): "nothing changed: {detail}",
 }
-_MEMORY_REFUSALS = (Reason.CONFLICT, Reason.NOT_SAVED)
+_MEMORY_REFUSALS = (Reason.CONFLICT, Reason.NOT_SAVED, Reason.NOT_RECORDED)
 
 
-def pose_words(pose: Mapping[str, float]) -> str:
-    return " ".join(["pose", *(f"{n}={round(value, 3) + 0.0:.3f}" for n, value in pose.items())])
+def pose_words(pose: Mapping[str, float], steps: int = 1) -> str:
+    """`pose` is the first of so many `steps`."""
+    values = (f"{name}={round(value, 3) + 0.0:.3f}" for name, value in pose.items())
+    return " ".join([f"{steps} steps from pose" if steps > 1 else "pose", *values])
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
 
 
-def status_words(status: Status, name: str = "", pose: Mapping[str, float] | None = None) -> str:
-    """`name` and `pose` are those of the status's entry."""
-    return _STATUSES[status.reason].format(**vars(status), name=name, pose=_tail(pose))
+def status_words(status: Status, name: str, pose: Mapping[str, float], steps: int) -> str:
+    """`name`, `pose` and `steps` are those of the status's entry."""
+    return _STATUSES[status.reason].format(**vars(status), name=name, pose=_tail(pose, steps))
 
 
 def event_words(event: Event) -> str:
@@ -80,8 +86,8 @@ def event_words(event: Event) -> str:
     words = (sentence or _STATUSES[event.reason]).format(
         name=event.name or ("another program's pose" if event.pose else "a sign"),
         modality=event.modality,
-        pose=_tail(event.pose),
-        partner=pose_words(event.pose) if event.pose else event.other_name,
+        pose=_tail(event.pose, event.steps),
+        partner=pose_words(event.pose, event.steps) if event.pose else event.other_name,
         other=event.other_name,
         detail=event.detail,
     )
@@ -107,5 +113,5 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() or letter in _JOINERS else " " for letter in text)
 
 
-def _tail(pose: Mapping[str, float] | None) -> str:
-    return f": {pose_words(pose)}" if pose else ""
+def _tail(pose: Mapping[str, float], steps: int) -> str:
+    return f": {pose_words(pose, steps)}" if pose else ""

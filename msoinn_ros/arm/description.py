@@ -33,6 +33,11 @@ class Descriptions:
         if description:
             self._heard.append(description)
 
+    def is_foremost(self, description: Mapping[str, Joint], names: Collection[str]) -> bool:
+        """Tell whether a description has some of `names`, and no other has more."""
+        count = len(description.keys() & names)
+        return count > 0 and all(len(other.keys() & names) <= count for other in self._heard)
+
     def of(self, names: Collection[str]) -> dict[str, Joint]:
         """Return each joint from the description that has most of `names`; in a tie, the latest."""
         ranked = sorted(self._heard, key=lambda description: len(description.keys() & names))

@@ -15,10 +15,12 @@ class JointMerger:
     """Keeps each joint's latest position, by name.
 
     Publishers may differ in rate and clock, so only the messages that carry one joint, the lead,
-    give a pose and its stamp. With no `joints`, every joint that keeps reporting is included.
+    give a pose and its stamp. With no `joints`, every joint that keeps reporting is included,
+    and only those that are `needed` must.
     """
 
-    def __init__(self, joints: Sequence[str], timeout: float) -> None:
+    def __init__(self, joints: Sequence[str], timeout: float, needed: Sequence[str] = ()) -> None:
+        self._needed = tuple(dict.fromkeys([*joints, *needed]))
         self._joints, self._timeout = tuple(joints), nanoseconds(timeout)
         self._positions: dict[str, float] = {}
         self._heard: dict[str, int] = {}  # when each joint last had a finite position
@@ -59,7 +61,7 @@ class JointMerger:
     def pose(self, now: int) -> dict[str, float] | None:
         """Return every joint's latest position, or None while one is not known."""
         fresh = sorted(name for name in self._heard if self._is_fresh(name, now))
-        missing = [name for name in self._joints if name not in fresh]
+        missing = [name for name in self._needed if name not in fresh]
         if missing or not fresh:
             if self._first is None or now - self._first <= self._timeout:
                 return None

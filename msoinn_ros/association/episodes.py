@@ -1,6 +1,7 @@
 """Follow each showing or hold from its first input to its end, so that it is learnt once."""
 
 from collections import deque
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from msoinn_ros.association.lessons import LONGEST_LESSON
@@ -21,9 +22,10 @@ class Episode:
     start: int
     last: int
     thing: int | None  # for a camera
-    views: list[Match] = field(default_factory=list)  # of its first ten seconds
+    views: list[Match] = field(default_factory=list)  # of its last ten seconds
     counts: bool = False  # it has lasted long enough, and was not just there
     is_over: bool = False
+    is_vouched: bool = False  # a person has shown it as the sign of a routine
     recalled: int | None = None  # the entry that it was recognised as
     is_filed: bool = False  # the memory has taken it in, or never will
     cluster: int | None = None  # that it was filed under
@@ -66,6 +68,16 @@ class EpisodeLog:
             self._waiting.append(episode)
         return episode
 
+    def of_things(self, things: Collection[int]) -> list[Episode]:
+        return [episode for episode in self._open.values() if episode.thing in things]
+
+    def vouch(self, episode: Episode) -> None:
+        """Have it filed as a lesson's views are, even if it has been filed before."""
+        episode.is_vouched = episode.counts = True
+        episode.is_filed = False
+        if episode not in self._waiting:
+            self._waiting.append(episode)
+
     def flush(self) -> None:
         """Make the episodes that are under way due with the views that they have."""
         self._flushed_at = self._now
@@ -102,8 +114,10 @@ class EpisodeLog:
             )
         episode = self._open[showing]
         episode.last = max(episode.last, match.stamp)
-        if showing == episode.showing and match.stamp - episode.start <= LONGEST_LESSON:
+        if showing == episode.showing:
             episode.views.append(match)
+            if match.stamp - episode.views[0].stamp > LONGEST_LESSON:
+                del episode.views[0]
         return episode
 
     def _resumed(self, thing: int | None, stamp: int) -> Episode | None:

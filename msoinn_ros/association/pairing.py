@@ -109,9 +109,9 @@ class Pairing:
 
         views = self._cue.of(cue.showing, start - shift, end - shift)
         views = [match for match in views if match.revision in revisions[self.cue]]
-        held = _place([target], associations)
+        held = place_views([target], associations)
         answer = Partner(next(iter(held.clusters), None), (target.pose,) if target.pose else ())
-        shown = replace(_place(views or [cue], associations, (self.target, answer)), shift=shift)
+        shown = replace(place_views(views or [cue], associations, (self.target, answer)), shift=shift)
         entry = next(iter(shown.clusters), None)
         thing = cue.presence.thing if cue.presence else None
         if thing is not None and self._taught.get(thing) in (*shown.clusters, _ANY_CLUSTER):
@@ -187,7 +187,7 @@ class Pairing:
         return None
 
 
-def _place(
+def place_views(
     views: Sequence[Match], associations: Associations, taught: tuple[str, Partner] | None = None
 ) -> Part:
     """Return the one entry that the views of a showing are of, if there is one.

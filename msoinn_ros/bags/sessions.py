@@ -13,6 +13,7 @@ from msoinn_ros.memory.memory import Memory
 from msoinn_ros.pipeline.offline import Pipeline
 from msoinn_ros.pipeline.recaller import Recall
 from msoinn_ros.pipeline.samples import Sample
+from msoinn_ros.wording import event_words
 
 
 def teach(
@@ -35,8 +36,11 @@ def teach(
         if mode is Mode.TEACH and configuration.associator.algorithm != "paper":
             for words in obstacles.explain():
                 warn(f"{recording.name}{words}")
+        if mode is Mode.RECORD:
+            for words in _unrecorded(pipeline):
+                warn(f"{recording.name}: {words}")
         memory = pipeline.memory
-        changes += pipeline.changes
+        changes += [events for events in pipeline.changes if events[0].kind is not Kind.REFUSED]
     return memory, changes
 
 
@@ -53,6 +57,14 @@ def recall(
     pipeline = Pipeline(configuration, memory, learns=False)
     steps = _play(recording, configuration, pipeline, warn, target)
     return [found for _, _, recalls in steps for found in recalls if found.target == target]
+
+
+def _unrecorded(pipeline: Pipeline) -> list[str]:
+    events = [event for events in pipeline.changes for event in events]
+    refusals = [event_words(event) for event in events if event.kind is Kind.REFUSED]
+    if refusals or any(event.kind is Kind.LEARNT for event in events):
+        return refusals
+    return ["recorded nothing: a sign must arrive and stay for a second, and the arm then move"]
 
 
 def _play(

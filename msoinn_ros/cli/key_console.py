@@ -15,9 +15,10 @@ from msoinn_ros.client import Client, Kind, Mode, MsoinnError, Reason
 from msoinn_ros.config.configuration import ASSOCIATOR, COMMANDER
 from msoinn_ros.wording import event_words, printable
 
-HELP = "t teach  o observe  r recall  m motion on  SPACE stop  f forget  u undo  s save  q quit"
+HELP = "t teach  c record  o observe  r recall  m motion on  SPACE stop  f forget  u undo  s save  q quit"
 _CALLS: dict[str, tuple[str, Callable[[Client], str]]] = {
     "t": ("teach", lambda client: client.set_mode(Mode.TEACH)),
+    "c": ("record", lambda client: client.set_mode(Mode.RECORD)),
     "o": ("observe", lambda client: client.set_mode(Mode.OBSERVE)),
     "r": ("recall", lambda client: client.set_mode(Mode.RECALL)),
     "m": ("motion on", Client.enable_motion),
@@ -86,7 +87,7 @@ class Console:
     def _draw(self) -> None:
         text = ""
         for event in self._client.take_events():
-            if event.kind in _TOLD or event.reason is Reason.NOT_SAVED:
+            if event.kind in _TOLD or event.reason in (Reason.NOT_SAVED, Reason.NOT_RECORDED):
                 text += f"{_BELL * (event.kind is Kind.LEARNT)}{printable(event_words(event))}\n"
         while not self._replies.empty():
             text += f"{printable(self._replies.get())}\n"

@@ -5,7 +5,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 
 from msoinn_ros.cli.options import path
-from msoinn_ros.cli.steps_editor import edited_steps
+from msoinn_ros.cli.steps_editor import ask_for_edit
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.memory.archive import write_archive
 from msoinn_ros.memory.edits import Edit, Verb, find_entry
@@ -78,10 +78,9 @@ def _change(folder: Path, verb: Verb, first: str, second: str) -> list[str]:
         raise MsoinnError(f"there is no memory in {folder}")
     elif verb is Verb.EDIT:
         memory = load_memory(folder)
-        entry = find_entry(memory, first)
-        if (steps := edited_steps(memory, entry)) == tuple(memory.steps(entry)):
+        if not (typed := ask_for_edit(memory, find_entry(memory, first))):
             return ["nothing changed"]
-        edit = Edit(verb, str(entry.id), steps=steps)
+        edit = typed
     else:
         edit = Edit(verb, first, second)
     return [event_words(event) for event in edit_memory(folder, edit)] or ["nothing changed"]

@@ -20,7 +20,7 @@ from msoinn_ros.processes import running
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("bag", type=path, metavar="BAG")
     modes = parser.add_mutually_exclusive_group()
-    for mode in (Mode.TEACH, Mode.OBSERVE):
+    for mode in (Mode.TEACH, Mode.OBSERVE, Mode.RECORD):
         meaning = f"play in {mode} mode"
         modes.add_argument(f"--{mode}", action="store_const", dest="mode", const=mode, help=meaning)
     parser.set_defaults(mode=Mode.RECALL)

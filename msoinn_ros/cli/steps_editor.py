@@ -12,24 +12,30 @@ import yaml
 from msoinn_ros.config.yaml_files import read_yaml
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.layout import POSE
-from msoinn_ros.memory.contents import Entry
-from msoinn_ros.memory.edits import checked_steps
+from msoinn_ros.memory.contents import Entry, Waypoint
+from msoinn_ros.parameters import unknown
+from msoinn_ros.report.listing import step_fields
+from dataclasses import replace
+from msoinn_ros.memory.edits import Edit, Verb, checked_steps
 from msoinn_ros.memory.memory import Memory
 from msoinn_ros.wording import printable
 
-Steps = tuple[dict[str, float], ...]
+_HEADING = """\
+# The steps of {}. Values are in radians, or in metres for a joint that slides.
+# A step may also have `dwell: SECONDS`. With `interrupts`, showing this ends another routine.
+"""
+_SHAPE = "it must have `steps:`, a list in which each has `joints:` with a value for every joint"
 
-_HEADING = "# The steps of {}. Values are in radians, or in metres for a joint that slides.\n"
-_SHAPE = "it must be a list of steps, each `- joints:` with a value for every joint"
 
-
-def edited_steps(memory: Memory, entry: Entry) -> Steps:
-    """Return the steps as the editor left them. After an error, the file is kept and named."""
+def ask_for_edit(memory: Memory, entry: Entry) -> Edit | None:
+    """Return None if the editor changed nothing. After an error, the file is kept and named."""
     if POSE not in memory.networks:
         checked_steps(memory, [])
-    blank = [dict.fromkeys(memory.networks[POSE].layout.names)]
-    steps = [{"joints": joints} for joints in memory.steps(entry) or blank]
-    text = yaml.safe_dump(steps, sort_keys=False, allow_unicode=True)
+    before = tuple(replace(step, is_demonstrated=False) for step in memory.steps(entry))
+    blank = [{"joints": dict.fromkeys(memory.networks[POSE].layout.names)}]
+    fields = {"interrupts": entry.interrupts, "steps": [*map(step_fields, before)] or blank}
+    style = None if len(before) > 1 else False  # a line for each step of a routine
+    text = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, default_flow_style=style, width=999)
     text = _HEADING.format(printable(entry.name)) + text
     with tempfile.NamedTemporaryFile(prefix="steps_", suffix=".yaml", delete=False) as file:
         file.write(text.encode())
@@ -37,12 +43,13 @@ def edited_steps(memory: Memory, entry: Entry) -> Steps:
     try:
         _run_editor(path)
         if path.read_bytes() == text.encode():
-            return tuple(memory.steps(entry))
+            return None
         is_worth_keeping = True
-        edited = _read_steps(read_yaml(path))
-        checked_steps(memory, edited)
+        steps, interrupts = _read_fields(read_yaml(path))
+        checked_steps(memory, steps)
         is_worth_keeping = False
-        return edited
+        is_same = (steps, interrupts) == (before, entry.interrupts)
+        return None if is_same else Edit(Verb.EDIT, str(entry.id), "", steps, interrupts)
     except MsoinnError as error:
         kept = f", and what you typed is in {path}" if is_worth_keeping else ""
         raise MsoinnError(f"{error}. Nothing changed{kept}") from error
@@ -60,15 +67,26 @@ def _run_editor(path: Path) -> None:
         )
 
 
-def _read_steps(steps: Any) -> Steps:
-    if not isinstance(steps, list):
+def _read_fields(fields: Any) -> tuple[tuple[Waypoint, ...], bool]:
+    steps = _part(fields, "steps", list, ("interrupts",))
+    if not isinstance(interrupts := fields.get("interrupts", False), bool):
+        raise MsoinnError(f"interrupts is {interrupts!r:.40}, not true or false")
+    return tuple(map(_read_step, steps)), interrupts
+
+
+def _read_step(step: Any) -> Waypoint:
+    joints = _part(step, "joints", dict, ("dwell",))
+    values = {str(name): _number(name, value) for name, value in joints.items()}
+    return Waypoint(values, _number("dwell", step.get("dwell", 0)))
+
+
+def _part(fields: Any, key: str, kind: type, optional: tuple[str, ...]) -> Any:
+    for name in fields if isinstance(fields, dict) else ():
+        if name not in (key, *optional):
+            raise MsoinnError(f"there is no key {unknown(str(name), (key, *optional))}")
+    if not (isinstance(fields, dict) and isinstance(fields.get(key), kind)):
         raise MsoinnError(_SHAPE)
-    for step in steps:
-        if not (isinstance(step, dict) and list(step) == ["joints"]):
-            raise MsoinnError(_SHAPE)
-        if not isinstance(step["joints"], dict):
-            raise MsoinnError(_SHAPE)
-    return tuple({str(n): _number(n, v) for n, v in step["joints"].items()} for step in steps)
+    return fields[key]
 
 
 def _number(joint: object, value: object) -> float:

@@ -22,9 +22,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--memory", required=True, type=path, metavar="DIR", help="created, or added to"
     )
-    parser.add_argument(
-        "--observe", action="store_true", help="learn from what occurs together, without lessons"
-    )
+    modes = parser.add_mutually_exclusive_group()
+    for option, mode, meaning in (
+        ("--observe", Mode.OBSERVE, "learn from what occurs together, without lessons"),
+        ("--routines", Mode.RECORD, "learn all that the arm does from one sign to the next"),
+    ):
+        modes.add_argument(option, action="store_const", dest="mode", const=mode, help=meaning)
+    parser.set_defaults(mode=Mode.TEACH)
     add_bag_options(parser)
 
 
@@ -36,9 +40,9 @@ def run(arguments: Namespace) -> None:
         list_files(bag, lambda _: None)
     with closing(MemoryStore(arguments.memory)) as store:
         before = store.load()
-        mode = Mode.OBSERVE if arguments.observe else Mode.TEACH
+        mode = arguments.mode
         memory, changes = teach(recordings, configuration, before, warn, mode)
-        is_worth_keeping = memory.entries if arguments.observe else any(memory.cues.values())
+        is_worth_keeping = memory.entries if mode is Mode.OBSERVE else any(memory.cues.values())
         if not (is_worth_keeping or has_memory(arguments.memory)):
             raise MsoinnError("nothing was learnt, so no memory was written")
         store.save(before, memory.changes_since(before.rows))

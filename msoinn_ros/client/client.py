@@ -24,7 +24,7 @@ from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.spinning import spinning
 from msoinn_ros.waiting import wait_for
 
-_SWITCHES, _TRIGGERS = ("teach", "observe", "enable_motion"), ("save", "forget", "undo")
+_SWITCHES, _TRIGGERS = ("teach", "observe", "record", "enable_motion"), ("save", "forget", "undo")
 _MOST_EVENTS = 10_000  # that wait to be taken; older ones are dropped
 
 

@@ -14,7 +14,7 @@ from msoinn_ros.clustering.settings import LARGEST_VALUE
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.layout import POSE
 from msoinn_ros.memory import memory as tables
-from msoinn_ros.memory.contents import Entry, Network, Node
+from msoinn_ros.memory.contents import LONGEST_DWELL, MOST_STEPS, Entry, Network, Node
 from msoinn_ros.memory.memory import Memory
 from msoinn_ros.memory.names import checked_name
 from msoinn_ros.memory.store import VERSION
@@ -140,11 +140,12 @@ def _check_entries(memory: Memory) -> None:
         _require(is_there, f"{name} has no nodes, or a wrong id")
         for target, link in entry.links.items():
             size = len(memory.networks[target].layout.names) if target == POSE else 0
-            _require(len(link.steps) == 1, f"{name} has {len(link.steps)} steps")
+            most = MOST_STEPS if target == POSE else 1
+            _require(1 <= len(link.steps) <= most, f"{name} has {len(link.steps)} steps")
             for step in link.steps:
                 is_sound = len(step.values) == size and np.all(np.abs(step.values) <= LARGEST_VALUE)
                 is_there = memory.cluster(target, step.node) is not None
-                _require(is_sound and is_there, f"a step of {name} is not sound")
+                _require(is_sound and is_there and 0 <= step.dwell <= LONGEST_DWELL, f"a step of {name} is not sound")
 
 
 def _require(condition: object, fault: str) -> None:

@@ -13,6 +13,8 @@ from msoinn_ros.association.matches import Radii
 from msoinn_ros.layout import POSE, Layout
 
 MAP = -1  # the cluster of the arm's nodes that it has passed through, and not held
+MOST_STEPS = 2000  # of one routine
+LONGEST_DWELL = 3600.0  # s
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,17 @@ class Node:
 class Step:
     node: int | None  # of the target's cluster in which it lies; None until it has been placed
     values: tuple[float, ...] = ()  # a pose's own exact joint values, in rad or m
+    dwell: float = 0.0  # s for which the arm rests there
+    is_demonstrated: bool = False  # a person guided the arm here from the step before
+
+
+@dataclass(frozen=True)
+class Waypoint:
+    """A step of the arm as people edit it, and as the commander gets it."""
+
+    joints: Mapping[str, float]
+    dwell: float = 0.0
+    is_demonstrated: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,6 +87,7 @@ class Entry:
     first_seen: int = 0  # stamps, in ns; 0 if unknown
     last_seen: int = 0
     links: Mapping[str, Link] = field(default_factory=dict)  # by target modality
+    interrupts: bool = False  # showing it ends a routine that is under way
 
     @property
     def steps(self) -> tuple[Step, ...]:

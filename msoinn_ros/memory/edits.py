@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 from msoinn_ros.association.links import State
@@ -11,7 +12,7 @@ from msoinn_ros.events import Code, Event, Kind, Reason
 from msoinn_ros.layout import POSE
 from msoinn_ros.memory import entries
 from msoinn_ros.memory.archive import read_archive
-from msoinn_ros.memory.contents import Entry, Link, Step
+from msoinn_ros.memory.contents import LONGEST_DWELL, MOST_STEPS, Entry, Link, Step, Waypoint
 from msoinn_ros.memory.entries import contests, event_of
 from msoinn_ros.memory.history import Draft, draft, undo
 from msoinn_ros.memory.memory import NODES, Memory
@@ -37,7 +38,8 @@ class Edit:
     verb: Verb
     entry: str = ""  # an id, or a name
     argument: str = ""  # the new name, the entry to adopt into, or the file to import
-    steps: tuple[Mapping[str, float], ...] = ()
+    steps: tuple[Waypoint, ...] = ()
+    interrupts: bool = False
 
 
 def find_entry(memory: Memory, word: str) -> Entry:
@@ -58,22 +60,23 @@ def draft_edit(memory: Memory, edit: Edit, stamp: int) -> Draft:
     return draft(memory, lambda: _perform(memory, edit), stamp)
 
 
-def checked_steps(memory: Memory, steps: Sequence[Mapping[str, float]]) -> tuple[Step, ...]:
+def checked_steps(memory: Memory, steps: Sequence[Waypoint]) -> tuple[Step, ...]:
     if POSE not in memory.networks:
         raise MsoinnError("the memory does not know the arm's joints yet; teach one sign first")
-    if len(steps) != 1:
-        raise MsoinnError(f"there are {len(steps)} steps, and an entry leads to exactly one pose")
-    names = memory.networks[POSE].layout.names
-    for step in steps:
-        for name, value in step.items():
+    if not 1 <= len(steps) <= MOST_STEPS:
+        raise MsoinnError(f"there are {len(steps):,} steps; an entry has 1 to {MOST_STEPS:,}")
+    names, limit = memory.networks[POSE].layout.names, LARGEST_JOINT_VALUE
+    for number, step in enumerate(steps, 1):
+        for name, value in step.joints.items():
             if name not in names:
-                raise MsoinnError(f"the arm has no joint {unknown(name, names)}")
-            if not (math.isfinite(value) and abs(value) <= LARGEST_JOINT_VALUE):
-                limit = f"{LARGEST_JOINT_VALUE:g}"
-                raise MsoinnError(f"{name} is {value}; it must be from -{limit} to {limit}")
-        if missing := [name for name in names if name not in step]:
-            raise MsoinnError(f"a step lacks {', '.join(missing)}")
-    return tuple(Step(None, tuple(float(step[name]) for name in names)) for step in steps)
+                raise MsoinnError(f"step {number}: the arm has no joint {unknown(name, names)}")
+            if not -limit <= value <= limit:
+                raise MsoinnError(f"step {number}: {name} is {value}, not from -{limit:g} to {limit:g}")
+        if missing := [name for name in names if name not in step.joints]:
+            raise MsoinnError(f"step {number} lacks {', '.join(missing)}")
+        if not 0 <= step.dwell <= LONGEST_DWELL:
+            raise MsoinnError(f"step {number}: dwell is {step.dwell}, not 0 to {LONGEST_DWELL:g} s")
+    return tuple(Step(None, tuple(float(s.joints[n]) for n in names), s.dwell) for s in steps)
 
 
 def _perform(memory: Memory, edit: Edit) -> list[Event]:
@@ -87,8 +90,7 @@ def _perform(memory: Memory, edit: Edit) -> list[Event]:
     if edit.verb is Verb.ADOPT:
         return _adopt(memory, entry, find_entry(memory, edit.argument))
     if edit.verb is Verb.EDIT:
-        entry = entries.set_link(memory, entry.id, POSE, Link(checked_steps(memory, edit.steps)))
-        return [event_of(memory, Kind.CHANGED, Reason.EDITED, entry), *contests(memory, entry)]
+        return _set_steps(memory, entry, checked_steps(memory, edit.steps), edit.interrupts)
     if edit.verb is Verb.IGNORE and entry.state is State.IGNORED:
         return []
     entries.unlink(memory, entry.id)
@@ -97,6 +99,20 @@ def _perform(memory: Memory, edit: Edit) -> list[Event]:
         return [event_of(memory, Kind.CHANGED, Reason.IGNORED, entry)]
     entries.remove_entry(memory, entry.id)
     return [event_of(memory, Kind.CHANGED, Reason.DELETED, entry)]
+
+
+def _set_steps(memory: Memory, entry: Entry, steps: Sequence[Step], interrupts: bool) -> list[Event]:
+    """The way between two steps counts as demonstrated for as long as both keep the arm's values."""
+    layout = memory.networks[POSE].layout
+
+    def arm(step: Step) -> tuple[float, ...]:
+        return tuple(v for n, v in zip(layout.names, step.values, strict=True) if n not in layout.grippers)
+
+    shown = {(arm(a), arm(b)) for a, b in pairwise(entry.steps) if b.is_demonstrated}
+    later = (replace(b, is_demonstrated=(arm(a), arm(b)) in shown) for a, b in pairwise(steps))
+    entries.update(memory, entry.id, interrupts=interrupts)
+    entry = entries.set_link(memory, entry.id, POSE, Link((steps[0], *later)))
+    return [event_of(memory, Kind.CHANGED, Reason.EDITED, entry), *contests(memory, entry)]
 
 
 def _rename(memory: Memory, entry: Entry, name: str) -> list[Event]:

@@ -181,6 +181,7 @@ def event_of(
     memory: Memory, kind: Kind, reason: Reason, entry: Entry, other: Entry | None = None
 ) -> Event:
     event = Event(kind, reason, 0, entry.id, entry.name, entry.modality, memory.pose(entry))
+    event = replace(event, steps=len(entry.steps))
     return replace(event, other_id=other.id, other_name=other.name) if other else event
 
 

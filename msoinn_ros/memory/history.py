@@ -11,7 +11,7 @@ from msoinn_ros.memory.memory import ENTRIES, HISTORY, NETWORKS, Change, Memory
 from msoinn_ros.wording import announcement
 
 MOST_CHANGES = 200  # that can be undone
-_NOT_UNDONE = (Reason.UNDONE, Reason.REDESCRIBED, Reason.CONFLICT)
+_NOT_UNDONE = (Reason.UNDONE, Reason.REDESCRIBED, Reason.CONFLICT, Reason.NOT_RECORDED)
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def undo(memory: Memory) -> list[Event]:
     event = Event(Kind.CHANGED, Reason.UNDONE)
     if item.entry is not None and (about := memory.entries.get(item.entry) or now.get(item.entry)):
         event = event_of(memory, Kind.CHANGED, Reason.UNDONE, about)
-        event = event if item.entry in memory.entries else replace(event, pose={})
+        event = event if item.entry in memory.entries else replace(event, pose={}, steps=0)
     return [replace(event, detail=item.words)]
 
 

@@ -170,4 +170,4 @@ def _link_event(
 ) -> Event:
     """Return an event with a pose if the link is to the arm, and otherwise with the partner."""
     event = event_of(memory, kind, reason, entry, other)
-    return event if target == POSE else replace(event, pose={})
+    return event if target == POSE else replace(event, pose={}, steps=0)

@@ -11,7 +11,7 @@ from msoinn_ros.association.counts import Counts, NodeKey
 from msoinn_ros.association.links import Partner, State
 from msoinn_ros.joint_space import SAME_ANGLE
 from msoinn_ros.layout import POSE
-from msoinn_ros.memory.contents import Entry, HistoryItem, Link, Network
+from msoinn_ros.memory.contents import Entry, HistoryItem, Link, Network, Step, Waypoint
 from msoinn_ros.memory.nodes import NodeTable
 
 Key = tuple[Any, ...]  # a table's name, then the row's key in it
@@ -91,14 +91,13 @@ class Memory:
         pictures = (self.rows.get((PICTURES, modality, node.id)) for node in nodes)
         return next(filter(None, pictures), b"")
 
-    def steps(self, entry: Entry) -> list[dict[str, float]]:
-        """Return the joint values of each of an entry's steps, by name."""
-        names = self.networks[POSE].layout.names if entry.steps else ()
-        return [dict(zip(names, step.values, strict=True)) for step in entry.steps]
+    def steps(self, entry: Entry) -> tuple[Waypoint, ...]:
+        """Return an entry's steps, with their joints by name."""
+        return tuple(Waypoint(self._named(s), s.dwell, s.is_demonstrated) for s in entry.steps)
 
     def pose(self, entry: Entry) -> dict[str, float]:
         """Return the first pose that an entry leads to; empty if there is none."""
-        return next(iter(self.steps(entry)), {})
+        return self._named(entry.steps[0]) if entry.steps else {}
 
     def linked_to(self, modality: str, cluster: int) -> list[Entry]:
         """Return the entries that lead to a cluster, oldest first."""
@@ -137,6 +136,9 @@ class Memory:
 
     def has_links(self, modality: str, target: str) -> bool:
         return self._links[frozenset((modality, target))] > 0
+
+    def _named(self, step: Step) -> dict[str, float]:
+        return dict(zip(self.networks[POSE].layout.names, step.values, strict=True))
 
     def _index(self, entry: Entry | None, is_added: bool) -> None:
         if entry is None:

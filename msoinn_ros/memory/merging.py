@@ -152,7 +152,7 @@ class _Merge:
         home, is_new = self._memory.entries[self._homes[entry.id]], False
         for target, link in entry.links.items():
             ours = home.links.get(target)
-            steps = tuple(Step(self._node(target, step.node), step.values) for step in link.steps)
+            steps = tuple(replace(step, node=self._node(target, step.node)) for step in link.steps)
             is_possible = target == POSE or steps[0].node is not None
             if is_possible and (ours is None or (link.taught and not ours.taught)):
                 entries.set_link(self._memory, home.id, target, replace(link, steps=steps))

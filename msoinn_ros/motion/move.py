@@ -1,4 +1,4 @@
-"""Lead the arm along a straight line in joint space, one short leg after another."""
+"""Lead the arm along a path in joint space, one short leg after another."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -9,9 +9,11 @@ from msoinn_ros.arm.limits import TIME_TO_SPEED, Limits
 from msoinn_ros.arm.settings import CommanderSettings
 from msoinn_ros.events import Reason, Refusal
 from msoinn_ros.motion.legs import PEAK_SPEED, Leg, cubic, least_duration
+from msoinn_ros.motion.corners import current_segment, furthest_end
+from msoinn_ros.motion.path import Path
 from msoinn_ros.motion.readings import Reading
 
-# Lengths along the line are in seconds at the speed limit, so the limit is a speed of 1.
+# Lengths along the path are in seconds at the speed limit, so the limit is a speed of 1.
 _LEG_TIME = 0.8  # s; with the network's delay, an arm that hears no more rests within a second
 _CRUISE = 0.8  # any faster, and the end of a leg would brake harder than the limit
 _LONGEST_LEG = _CRUISE * _LEG_TIME / PEAK_SPEED
@@ -24,7 +26,6 @@ _LEG_TIMEOUT = 1.0  # s, after which a leg counts as lost
 _FULL_SLIDER = 0.85  # delays alone make a controller look this slow
 _LOWEST_SLIDER = 0.2
 _LEAST_PROGRESS, _EXACT = 0.0003, 0.002  # rad
-_LONGEST_MOVE = 600.0  # s at the speed limit
 
 
 @dataclass(frozen=True)
@@ -46,32 +47,21 @@ class _Sent:
 
 
 class Move:
-    """One move from rest at `start` to rest at `goal`. Times are seconds on the arm's clock.
+    """One move through (n, joints) vertices, from rest to rest. Times are seconds on the arm's clock.
 
     A leg's target is never more than `_LONGEST_LEG` ahead of the measured arm. That alone keeps
     the speed limit, whichever legs are lost or late, and lets a speed slider slow the move.
     """
 
     def __init__(
-        self,
-        start: np.ndarray,
-        goal: np.ndarray,
-        now: float,
-        limits: Limits,
-        settings: CommanderSettings,
+        self, vertices: np.ndarray, now: float, limits: Limits, settings: CommanderSettings
     ) -> None:
-        self.goal, self.limits = goal, limits
-        self.reached = start  # the point of the line to which the arm has got
+        self._path, self._segment = Path(vertices, limits), 0
+        self.goal, self.limits = vertices[-1], limits
+        self.reached = vertices[0]  # the point of the path to which the arm has got
         self.strayed_to: np.ndarray | None = None
         self.is_over = False
-        self._start, self._pose, self._settings = start, start, settings
-        lengths = np.abs(goal - start) / limits.speed
-        self._lead = int(lengths.argmax())  # the joint that takes longest; it measures progress
-        self._length = self._end = float(lengths[self._lead])
-        if self._length > _LONGEST_MOVE:
-            raise Refusal(Reason.TOO_LONG, f"the move would take over {_LONGEST_MOVE:g} s")
-        self._scale = np.sign(goal - start)[self._lead] / limits.speed[self._lead]
-        self._radians = (limits.speed * limits.space.weights)[self._lead]  # in a length of 1
+        self._pose, self._settings, self._end = vertices[0], settings, self._path.length
         self._furthest, self._advanced_at = 0.0, now
         self._offered = 0.0  # the furthest that a leg has reached
         self._paces = deque([1.0], maxlen=3)
@@ -82,6 +72,11 @@ class Move:
         """The furthest pose to which the arm has been sent."""
         return self._point(self._offered)
 
+    @property
+    def _radians(self) -> float:
+        """In a length of 1, where the arm is."""
+        return float(self._path.radians[self._segment])
+
     def cut_short(self) -> None:
         """End the move at `target`."""
         self._end, self.goal = self._offered, self.target
@@ -89,7 +84,8 @@ class Move:
     def follow(self, reading: Reading, now: float) -> Leg | None:
         """Return a leg if one is due. Raise `Refusal` if the arm must be stopped."""
         pose = self.limits.space.align(reading.pose, self.target)
-        place = float((pose - self._start)[self._lead] * self._scale)
+        self._segment = current_segment(self._path, self._segment, pose, self._offered)
+        place = self._path.place_of(self._segment, pose)
         if sent := self._sent:
             self._supervise(pose, place, reading.at_rest, now, sent)
             covered, is_lost = place - sent.start, now - sent.at >= _LEG_TIMEOUT
@@ -102,28 +98,36 @@ class Move:
                 is_due = is_lost and now - self._advanced_at >= _LEG_TIMEOUT / 2
             if self.is_over or not is_due:
                 return None
-            if covered * self._radians > _LEAST_PROGRESS:
-                self._paces.append(sent.pace(now, place))
         return self._next_leg(pose, place, reading, now)
 
-    def _next_leg(self, pose: np.ndarray, place: float, reading: Reading, now: float) -> Leg:
+    def _next_leg(self, pose: np.ndarray, place: float, reading: Reading, now: float) -> Leg | None:
+        path, sent, paces = self._path, self._sent, self._paces.copy()
+        if sent and (place - sent.start) * self._radians > _LEAST_PROGRESS:
+            paces.append(sent.pace(now, place))
         # An arm may ignore a target within its tolerance, as backlash and friction make it do.
         least_reach = min(self._settings.goal_tolerance / self._radians, _LONGEST_LEG)
         # A slider stretches every leg, so shorter ones are sent that take as long as usual.
-        slider = max(*self._paces, _LOWEST_SLIDER, least_reach / _LONGEST_LEG)
+        slider = max(*paces, _LOWEST_SLIDER, least_reach / _LONGEST_LEG)
         slider = slider if slider < _FULL_SLIDER else 1.0
-        speed = float(np.clip(reading.velocity[self._lead] * self._scale / slider, 0, _CRUISE))
+        speed = float(np.clip(path.along(self._segment, reading.velocity) / slider, 0, _CRUISE))
         # The longest cubics that keep the acceleration limit at their start, and at their end.
         gentle = min(_STARTING * _LEG_TIME + 4 * speed, _BRAKING * _LEG_TIME + 2 * speed)
         reach = slider * gentle * _LEG_TIME / 6
-        is_retry = self._sent is not None and now - self._sent.at >= _LEG_TIMEOUT
+        is_retry = sent is not None and now - sent.at >= _LEG_TIMEOUT
         if is_retry:
             reach = max(reach, least_reach)
 
         end = self._end
         if place + reach < end:
             end = max(min(place + reach, end - _LEAST_LAST_STEP * reach), 0.0)
-        self._offered = max(end, self._offered)
+        if path.segments > 1:
+            nearest = place if sent is None or (is_retry and reading.at_rest) else self._offered
+            state = (pose + reading.velocity * reading.age, reading.velocity)
+            clear = furthest_end(path, self._segment, state, (nearest, end), _LEG_TIME, self.limits)
+            if sent and not is_retry and (clear is None or clear <= self._offered):
+                return None  # the leg that is under way brings the arm nearer the corner
+            end = min(end, path.places[self._segment + 1]) if clear is None else clear
+        self._offered, self._paces = max(end, self._offered), paces
         if not (is_retry and reading.at_rest):  # a moving arm would overshoot a nearer target
             end = self._offered
         target = self._point(end)
@@ -151,7 +155,7 @@ class Move:
         is_stuck = now - self._advanced_at > _LEG_TIME + settings.goal_time
         errors = space.gaps(pose, self.target)
         if sent.end == self._end and errors.max() <= settings.goal_tolerance:
-            is_cut = self._end < self._length and now - sent.at >= sent.duration
+            is_cut = self._end < self._path.length and now - sent.at >= sent.duration
             self.is_over = is_stuck or (at_rest and (is_cut or errors.max() <= _EXACT))
         elif is_stuck:
             raise Refusal(
@@ -164,4 +168,4 @@ class Move:
     def _point(self, place: float) -> np.ndarray:
         if place >= self._end:
             return self.goal
-        return self._start + (self.goal - self._start) * (place / self._end)
+        return self._path.point(place)

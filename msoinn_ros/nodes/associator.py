@@ -15,13 +15,14 @@ from std_msgs.msg import Float64MultiArray, String
 from std_srvs.srv import SetBool, Trigger
 
 from msoinn_ros.association.matches import Match
-from msoinn_ros.config.configuration import ASSOCIATOR, Configuration
+from msoinn_ros.config.configuration import ASSOCIATOR, COMMANDER, Configuration, learner_node
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.events import Event, Mode, Reason, Status
 from msoinn_ros.layout import POSE, Mismatch
 from msoinn_ros.memory.edits import Edit, Verb
 from msoinn_ros.memory.store import MemoryStore, default_folder
-from msoinn_ros.motion.commander import Order
+from msoinn_ros.motion.plan import Order
+from trajectory_msgs.msg import JointTrajectory
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.memory_keeper import MemoryKeeper
 from msoinn_ros.nodes.stage import ERROR, OK, SILENCE, WARN, Health, StageNode
@@ -29,7 +30,7 @@ from msoinn_ros.pipeline.associator import Associator
 from msoinn_ros.pipeline.recaller import Recall
 from msoinn_ros.wording import announcement
 
-_PATIENCE = 3.0  # s for `msoinn memory` to finish with the folder
+_PATIENCE = 3.0  # s for `msoinn memory` to finish with the folder, and for a last routine
 
 
 class AssociatorNode(StageNode):
@@ -47,12 +48,15 @@ class AssociatorNode(StageNode):
         self._announcements = self.create_publisher(String, wire.ANNOUNCEMENTS, wire.STREAM)
         self._judgements = {m: wire.judgements(m).publisher(self) for m in settings.pose_cues}
         self._recalled = {m: self._advertise_recalls(m) for m in settings.modalities}
+        self._routines = self.create_publisher(JointTrajectory, wire.RECALLED_TRAJECTORY, wire.STREAM)
+        self._closing_since = math.inf
         self._keeper = MemoryKeeper(self, self._associator, store, self._announce)
         for modality in settings.modalities:
             self.follow_stream(wire.matches(modality), self._on_match)
         self.follow(wire.PROPOSALS, self._keeper.collect)
+        self.follow(wire.MAP_WANTED, partial(self._keeper.hear, COMMANDER, POSE))
 
-        for mode in (Mode.TEACH, Mode.OBSERVE):
+        for mode in (Mode.TEACH, Mode.OBSERVE, Mode.RECORD):
             self.create_service(SetBool, f"msoinn/{mode}", partial(self._on_switch, mode))
         waiting = ReentrantCallbackGroup()  # these await a save while other callbacks go on
         edits = {"save": None, "forget": self._forget, "undo": partial(Edit, Verb.UNDO)}
@@ -76,6 +80,13 @@ class AssociatorNode(StageNode):
         self._publish_mode()
         super().tick()
 
+    def wind_down(self) -> bool:
+        """Save a routine that is being recorded, if the learners are still there to help."""
+        if self._associator.mode is Mode.RECORD:
+            self._associator.set_mode(Mode.RECALL)
+        self._closing_since = min(self._closing_since, time.monotonic())
+        return not self._associator.recorder.is_busy or time.monotonic() - self._closing_since > _PATIENCE
+
     def close(self) -> None:
         self._keeper.close()
 
@@ -97,7 +108,7 @@ class AssociatorNode(StageNode):
     def _on_match(self, match: Match) -> None:
         cue, associator = match.modality, self._associator
         self._heard[cue] = time.monotonic()
-        self._keeper.hear(match)
+        self._keeper.hear(learner_node(cue), cue, match.revision)
         try:
             recalls, events = associator.observe(match)
         except Mismatch as mismatch:
@@ -121,17 +132,22 @@ class AssociatorNode(StageNode):
                 self._associator.memory.entries[recall.entry],
             )
             shown_at = None if recall.shown_at is None else recall.shown_at + shift
-            pose = self._associator.memory.pose(entry)
+            steps, stamp = self._associator.memory.steps(entry), recall.stamp + shift
             self._orders.publish(
-                Order(recall.stamp + shift, shown_at, pose, entry.id, entry.name, recall.cue)
+                Order(stamp, shown_at, steps, entry.id, entry.name, recall.cue, entry.interrupts)
             )
+            self._routines.publish(wire.recalled_trajectory(recall, [s.dwell for s in steps]))
         publisher = self._recalled[recall.target]
         publisher.publish(wire.recalled(recall, publisher.msg_type))
 
     def _on_switch(
         self, mode: Mode, request: SetBool.Request, response: SetBool.Response
     ) -> SetBool.Response:
-        self._associator.set_mode(mode if request.data else Mode.RECALL)
+        try:
+            self._associator.set_mode(mode if request.data else Mode.RECALL)
+        except MsoinnError as refusal:
+            response.message = str(refusal)
+            return response
         self._publish_mode()
         self.report()
         self._keeper.work()
@@ -158,9 +174,8 @@ class AssociatorNode(StageNode):
 
     def _publish_mode(self) -> None:
         associator = self._associator
-        self._mode.publish(
-            wire.Permission(associator.mode, associator.objection, associator.sign_in_view)
-        )
+        state = associator.mode, associator.objection, associator.sign_in_view
+        self._mode.publish(wire.Permission(*state, associator.revisions.valid[POSE][-1]))
 
     def _publish_events(self, events: Sequence[Event]) -> None:
         if events:

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import Any
 
 from launch.actions import DeclareLaunchArgument, Shutdown
@@ -13,7 +14,7 @@ from msoinn_ros.errors import USER_ERROR
 from msoinn_ros.processes import run_words
 
 _ARGUMENTS = {
-    "config": "A ROS parameter file, or the name of a shipped one such as ur5e",
+    "config": "ROS parameter files or shipped ones such as ur5e, separated by commas",
     "set": "NODE.PARAMETER=VALUE settings, separated by spaces",
     "namespace": "The robot's namespace",
     "memory": "The memory's folder",
@@ -29,6 +30,13 @@ def declare_arguments(**defaults: str) -> list[Any]:
     ]
 
 
+def config_files(argument: str) -> list[str]:
+    """Return the files of `config:=`, which commas separate unless the whole is one file's path."""
+    if Path(argument).expanduser().is_file():
+        return [argument]
+    return [name.strip() for name in argument.split(",") if name.strip()]
+
+
 def pipeline_processes(
     context: Any, files: Sequence[str] = (), leave_out: Collection[str] = ()
 ) -> list[Any]:
@@ -37,7 +45,7 @@ def pipeline_processes(
     A node that crashes is started again. One that refuses its settings ends the launch.
     """
     given = context.launch_configurations
-    files = [*files, *filter(None, [given["config"]])]
+    files = [*files, *config_files(given["config"])]
     assignments = shlex.split(given["set"]) + [
         f"associator.{name}={given[name]}" for name in ("memory", "use_sim_time") if given[name]
     ]

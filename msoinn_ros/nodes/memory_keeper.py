@@ -45,7 +45,7 @@ class MemoryKeeper:
         self._edits: deque[tuple[Callable[[], Edit] | None, Answer]] = deque()
         self._proposals: deque[Proposal] = deque()
         self._asked = math.inf
-        self._resends: dict[str, tuple[float, float]] = {}  # for a lagging learner: when, and wait
+        self._resends: dict[str, tuple[float, float]] = {}  # for a lagging node: when, and wait
         if not (self.folder / MAIN).exists():  # it is new, or in an earlier format
             self.request(None, lambda _: None)
 
@@ -54,17 +54,17 @@ class MemoryKeeper:
         self._edits.append((make_edit, answer))
         self.work()
 
-    def hear(self, match: Match) -> None:
-        """Send a learner that has started, or has missed an update, its whole network."""
-        modality, now = match.modality, time.monotonic()
-        if match.revision == self._associator.revisions.valid[modality][-1]:
-            self._resends.pop(modality, None)
+    def hear(self, node: str, modality: str, revision: int) -> None:
+        """Send the whole network if `node` has just started, or has missed an update of it."""
+        now = time.monotonic()
+        if revision == self._associator.revisions.valid[modality][-1]:
+            self._resends.pop(node, None)
             return
-        first = now if match.revision == NO_REVISION else now + _FIRST_RESEND
-        due, wait = self._resends.setdefault(modality, (first, _FIRST_RESEND))
+        first = now if revision == NO_REVISION else now + _FIRST_RESEND
+        due, wait = self._resends.setdefault(node, (first, _FIRST_RESEND))
         if now >= due:
             self._updates[modality].publish(self._associator.revisions.whole(modality))
-            self._resends[modality] = (time.monotonic() + wait, min(2 * wait, _LATEST_RESEND))
+            self._resends[node] = (time.monotonic() + wait, min(2 * wait, _LATEST_RESEND))
 
     def collect(self, proposal: Proposal) -> None:
         self._proposals.append(proposal)

@@ -24,7 +24,7 @@ from msoinn_ros.arm.description import MOST_DESCRIPTIONS
 from msoinn_ros.association.matches import Match
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.events import Event, Kind, Mode, Reason
-from msoinn_ros.motion.commander import Order
+from msoinn_ros.motion.plan import Order
 from msoinn_ros.motion.legs import Command
 from msoinn_ros.pipeline.recaller import Recall
 from msoinn_ros.pipeline.replication import NetworkUpdate, Proposal, Request
@@ -44,6 +44,7 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 DESCRIPTIONS = QoSProfile(depth=MOST_DESCRIPTIONS, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 RECALLED_JOINTS = "msoinn/recalled_joints"
+RECALLED_TRAJECTORY = "msoinn/recalled_trajectory"
 ANNOUNCEMENTS = "msoinn/announcements"
 EVENTS, EVENT_QUEUE = "msoinn/events", QoSProfile(depth=100)
 DIAGNOSTICS = "/diagnostics"
@@ -59,6 +60,7 @@ class Permission:
     mode: Mode
     objection: Reason | None
     sign_in_view: bool  # one that is recognised
+    map_revision: int  # of the arm's network
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,7 @@ class Sender(Generic[T]):
 
 MODE: Channel[Permission] = Channel("msoinn/mode", LATEST, Permission)
 ORDERS: Channel[Order] = Channel("msoinn/orders", LATEST, Order)
+MAP_WANTED: Channel[int] = Channel("msoinn/map_wanted", LATEST, int)  # the revision at hand
 REQUESTS: Channel[Request] = Channel("msoinn/requests", STREAM, Request)
 PROPOSALS: Channel[Proposal] = Channel("msoinn/proposals", STREAM, Proposal)
 
@@ -194,6 +197,7 @@ def read_event(status: DiagnosticStatus) -> Event | None:
             other,
             fields["other_name"],
             fields["detail"],
+            int(fields["steps"]),
         )
     except (KeyError, ValueError, ArithmeticError):
         return None
@@ -216,6 +220,15 @@ def recalled(recall: Recall, kind: type) -> Any:
     if kind is CompressedImage:
         return compressed_image(recall.stamp, recall.picture)
     return Float64MultiArray(data=array("d", recall.values))
+
+
+def recalled_trajectory(recall: Recall, dwells: Sequence[float]) -> JointTrajectory:
+    """Return a point for each step. They are a second apart, and further after a dwell."""
+    times = np.arange(1, len(dwells) + 1) + np.cumsum([0, *dwells[:-1]])
+    message = joint_trajectory(Command(recall.names, times, recall.steps, recall.steps[:, :0]))
+    message.header = header(recall.stamp)
+    message.header.frame_id = recall.cue
+    return message
 
 
 def joint_trajectory(command: Command) -> JointTrajectory:

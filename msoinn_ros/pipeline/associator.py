@@ -16,6 +16,8 @@ from msoinn_ros.pipeline.recaller import Recall, Recaller
 from msoinn_ros.pipeline.redescription import Redescription
 from msoinn_ros.pipeline.replication import NetworkUpdate, Request, Revisions
 from msoinn_ros.pipeline.watcher import Watcher
+from msoinn_ros.pipeline.recorder import Recorder
+from msoinn_ros.stamps import nanoseconds
 from msoinn_ros.wording import status_words
 
 
@@ -34,6 +36,10 @@ class Associator:
         self.memory, self.mode = memory, Mode.RECALL
         self.revisions = Revisions(memory, self._settings.modalities, first_revision)
         self._redescription = Redescription(configuration, memory)
+        self.recorder = Recorder(memory, nanoseconds(self._settings.teach_time))
+        # A sensor's value changes during a routine, so it begins one only if no camera can.
+        cues = self._settings.pose_cues
+        self._routine_cues = [cue for cue in cues if cue in self._settings.cameras] or cues[:1]
         self._start_afresh()
 
     @property
@@ -69,6 +75,9 @@ class Associator:
         if self.mode is Mode.TEACH:
             return self.lesson_status
         verdict, seen = self.verdict(cue), self._lessons.timelines[cue].in_view
+        if self.mode is Mode.RECORD:
+            is_unproven = seen and seen.is_just_there and not self.recorder.is_busy
+            return Status(Reason.UNPROVEN, cue) if is_unproven else self.recorder.status
         is_there = seen and seen.presence and self._recaller.is_disregarded(seen)
         if verdict.reason is Reason.RECOGNISED and is_there:
             return Status(Reason.ALREADY_THERE, cue, id=verdict.cue)
@@ -78,18 +87,22 @@ class Associator:
 
     def words(self, status: Status, with_pose: bool = True) -> str:
         entry = None if status.id is None else self.memory.entries.get(status.id)
-        pose = self.memory.pose(entry) if entry and with_pose else None
-        return status_words(status, entry.name if entry else "it", pose)
+        pose = self.memory.pose(entry) if entry and with_pose else {}
+        name, steps = (entry.name, len(entry.steps)) if entry else ("the sign", 0)
+        return status_words(status, name, pose, steps)
 
     def set_mode(self, mode: Mode) -> None:
         if mode is self.mode:
             return
+        if mode is Mode.RECORD and self._is_paper:
+            raise MsoinnError("the paper's algorithm has no routines")
         if self.mode is not Mode.RECALL:
             self._watcher.flush()
         if mode is not Mode.RECALL:
             self._lessons.begin()
         self.mode = mode
         self._watcher.set_observing(mode is Mode.OBSERVE)
+        self.recorder.set_recording(mode is Mode.RECORD)
         self._recaller.disregard_what_is_in_view()
 
     def observe(self, match: Match) -> tuple[list[Recall], list[Event]]:
@@ -106,8 +119,12 @@ class Associator:
             match = self._standings[modality].settle(match, arm, shift)
         self._lessons.notice(match)
         self._watcher.follow(match)
+        if modality == POSE:
+            self.recorder.follow_arm(match)
+        elif modality in self._routine_cues:
+            self.recorder.follow_cue(match, self._watcher.logs[modality], self.shift(modality))
         self._heard[modality] = self._lessons.now
-        recalls, events = self._recaller.follow(match, is_current, self.mode is not Mode.TEACH)
+        recalls, events = self._recaller.follow(match, is_current, self.mode in (Mode.RECALL, Mode.OBSERVE))
         if recalls and (episode := self._watcher.logs[modality].of(match.showing)):
             episode.recalled = recalls[0].entry
         return recalls, events
@@ -160,4 +177,5 @@ class Associator:
         self._watcher.set_observing(self.mode is Mode.OBSERVE)
         self._standings = {camera: Standings() for camera in settings.cameras}
         self._heard: dict[str, int] = {}  # on the clock that is furthest ahead
-        self.jobs = Jobs(self.memory, self.revisions, self._lessons, self._watcher)
+        self.recorder.lose_unfiled()
+        self.jobs = Jobs(self.memory, self.revisions, self._lessons, self._watcher, self.recorder)

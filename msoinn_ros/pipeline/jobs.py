@@ -1,11 +1,13 @@
-"""Change the memory one transaction at a time: a lesson, a filing, some counts or an edit."""
+"""Change the memory one transaction at a time: a lesson, a filing, a routine, counts or an edit."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from msoinn_ros.association.episodes import Episode
 from msoinn_ros.association.lesson_scheduler import LessonScheduler
-from msoinn_ros.association.lessons import Lesson
+from msoinn_ros.association.lessons import Lesson, Part
+from msoinn_ros.layout import POSE
+from msoinn_ros.pipeline.recorder import Recorder, Take
 from msoinn_ros.events import Event
 from msoinn_ros.memory import linking
 from msoinn_ros.memory.growth import Growth, clean_up, take_in
@@ -21,12 +23,12 @@ class Jobs:
     """A job is a `Draft`, or first a `Request` whose proposals `collect` makes into one."""
 
     def __init__(
-        self, memory: Memory, revisions: Revisions, lessons: LessonScheduler, watcher: Watcher
+        self, memory: Memory, revisions: Revisions, lessons: LessonScheduler, watcher: Watcher, recorder: Recorder
     ) -> None:
         self._memory, self._revisions = memory, revisions
-        self._lessons, self._watcher = lessons, watcher
+        self._lessons, self._watcher, self._recorder = lessons, watcher, recorder
         self._request: Request | None = None
-        self._episode: Episode | None = None  # that the request files, if it is no lesson
+        self._subject: Episode | Take | None = None  # that the request is for, if it is no lesson
         self._growths: dict[str, Growth | None] = {}
         self._ending: Ending | None = None  # set while a draft is being saved
         self._lesson_end = 0  # of the last lesson, if that is the newest item of the history
@@ -46,6 +48,9 @@ class Jobs:
             if entry is not None:
                 return self._file(episode, partial(list, [entry]))
             self._watcher.logs[episode.modality].file(episode, None)
+        if take := self._recorder.next_take():  # the arm's learner first maps the way
+            now = self._recorder.arm_stamp
+            return self._ask(Lesson(now, now, {POSE: Part(None)}, vouched=False), take)
         if counts := self._watcher.next_counts(self._lessons.shift):
             count = partial(linking.count_occasions, memory, counts)
             return self.begin(draft(memory, count, self._lessons.now))
@@ -65,8 +70,11 @@ class Jobs:
         if len(growths) < len(lesson.parts):
             self.abandon()
             return None
-        if self._episode:
-            return self._file(self._episode, partial(self._take_in, growths[0]))
+        if isinstance(self._subject, Take):
+            return self._record(self._subject, growths[0])
+        if self._subject:
+            superseded = lesson.parts[self._subject.modality].supersedes
+            return self._file(self._subject, partial(self._take_in, growths[0], superseded))
         return self._learn_lesson(lesson, growths)
 
     def begin(self, change: Draft, ending: Ending = lambda _: None) -> Draft:
@@ -82,16 +90,16 @@ class Jobs:
 
     def abandon(self) -> None:
         """Stop waiting for the learners. A lesson is asked for again if it is still due."""
-        if self._request and self._episode:
-            self._watcher.logs[self._episode.modality].file(self._episode, None)
+        if self._request and isinstance(episode := self._subject, Episode):
+            self._watcher.logs[episode.modality].file(episode, None)
         self._request = None
 
-    def _ask(self, lesson: Lesson, episode: Episode | None = None) -> Request:
-        self._request, self._episode, self._growths = self._revisions.request(lesson), episode, {}
+    def _ask(self, lesson: Lesson, subject: Episode | Take | None = None) -> Request:
+        self._request, self._subject, self._growths = self._revisions.request(lesson), subject, {}
         return self._request
 
-    def _take_in(self, growth: Growth) -> list[int]:
-        clusters = take_in(self._memory, growth)
+    def _take_in(self, growth: Growth, supersedes: int | None = None) -> list[int]:
+        clusters = take_in(self._memory, growth, supersedes)
         clean_up(self._memory, growth.modality, clusters)
         return clusters
 
@@ -107,6 +115,14 @@ class Jobs:
 
         change = draft(self._memory, act, episode.last)
         return self.begin(change, lambda saved: log.file(episode, clusters[0] if saved else None))
+
+    def _record(self, take: Take, growth: Growth) -> Draft:
+        def act() -> list[Event]:
+            self._take_in(growth)
+            return self._recorder.learn(take)
+
+        change = draft(self._memory, act, self._recorder.arm_stamp)
+        return self.begin(change, lambda _: self._recorder.finish(take))
 
     def _learn_lesson(self, lesson: Lesson, growths: Sequence[Growth]) -> Draft:
         logs, clusters = self._watcher.logs, dict[str, int]()

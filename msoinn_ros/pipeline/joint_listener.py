@@ -27,7 +27,7 @@ class JointListener:
 
     def __init__(self, settings: JointSettings, by_arrival: bool = False) -> None:
         self._settings, self._pace = settings, Pace(settings.period, by_arrival)
-        self._merger = JointMerger(settings.joints, settings.timeout)
+        self._merger = JointMerger(settings.listed, settings.timeout, settings.grippers)
         self._descriptions, self._clock = Descriptions(), ArrivalClock()
         self._judges: dict[str, ReadingJudge] = {}
         self._doubts: dict[str, Doubt | None] = {}
@@ -58,9 +58,11 @@ class JointListener:
         return [Sample(stamp, self._layout, vector, doubt=_explain(doubts))]
 
     def _judge(self, names: Sequence[str], positions: Sequence[float], now: int) -> None:
+        """A gripper may well snap shut, so it is not judged."""
         all_zero, listed = not any(positions), self._settings.joints
         for name, position in zip(names, positions, strict=False):
-            if (listed and name not in listed) or not math.isfinite(position):
+            is_arm = name in listed if listed else name not in self._settings.grippers
+            if not (is_arm and math.isfinite(position)):
                 continue
             if name not in self._judges:
                 joint = self._descriptions.of(names).get(name) or self._presume(name)
@@ -70,14 +72,15 @@ class JointListener:
     def _lay_out(self, names: tuple[str, ...]) -> Layout:
         described = self._descriptions.of(names)
         joints = {name: described.get(name) or self._presume(name) for name in names}
-        overheard = not self._settings.joints
+        overheard, grippers = not self._settings.joints, self._settings.grippers
         return Layout(
             "joints",
             names,
             continuous=tuple(name for name in names if joints[name].kind == "continuous"),
             prismatic=tuple(name for name in names if joints[name].kind == "prismatic"),
-            mimics=tuple(name for name in names if joints[name].mimics and overheard),
+            mimics=tuple(name for name in names if joints[name].mimics and overheard and name not in grippers),
             overheard=overheard,
+            grippers=grippers,
         )
 
     def _presume(self, name: str) -> Joint:

@@ -27,9 +27,14 @@ class Recall:
     entry: int | None  # that the cue was recognised as; None for the arm
     confidence: float
     names: tuple[str, ...]  # of the joints or fields
-    values: np.ndarray  # (len(names),), or a camera's descriptor
+    steps: np.ndarray  # (n, len(names)); only a routine has several, and a camera its descriptor
     picture: bytes  # JPEG, if the target is a camera
     shown_at: int | None  # when the cue arrived; None if it did not, and so moves nothing
+
+    @property
+    def values(self) -> np.ndarray:
+        """Those of the first step."""
+        return self.steps[0]
 
 
 class Recaller:
@@ -91,9 +96,9 @@ class Recaller:
     ) -> Recall:
         memory, shown_at = self._memory, recogniser.shown_at
         if answer.poses or answer.cluster is None:
-            values, picture = np.array(answer.poses[0]), b""
+            steps, picture = np.array(answer.poses), b""
         else:
-            values = memory.nodes[target].exemplar(answer.cluster).pattern
+            steps = memory.nodes[target].exemplar(answer.cluster).pattern[np.newaxis]
             picture = memory.picture(target, answer.cluster)
         is_recent = self._since[match.modality] < shown_at >= match.stamp - _NEWS
         return Recall(
@@ -103,7 +108,7 @@ class Recaller:
             None if match.modality == POSE else verdict.cue,
             verdict.confidence,
             memory.networks[target].layout.names,
-            values,
+            steps,
             picture,
             shown_at if is_recent and not self.is_disregarded(match) else None,
         )
@@ -112,7 +117,7 @@ class Recaller:
         entries = self._memory.entries
         if event.id in entries:
             entry = entries[event.id]
-            event = replace(event, name=entry.name, pose=self._memory.pose(entry))
+            event = replace(event, name=entry.name, pose=self._memory.pose(entry), steps=len(entry.steps))
         if event.other_id in entries:
             event = replace(event, other_name=entries[event.other_id].name)
         return event

@@ -12,6 +12,7 @@ from msoinn_ros.association.lessons import Lesson, Part
 from msoinn_ros.association.links import State
 from msoinn_ros.association.matches import Match
 from msoinn_ros.association.observation import Observer, Occasion
+from msoinn_ros.association.pairing import place_views
 from msoinn_ros.association.recognition import judge
 from msoinn_ros.association.timeline import typical_distances
 from msoinn_ros.config.associator import AssociatorSettings
@@ -90,6 +91,11 @@ class Watcher:
         modality, memory = episode.modality, self._memory
         if modality == POSE:
             return Filing(episode, None if self._is_paper else _window(episode, ()))
+        if episode.is_vouched:
+            part = place_views(episode.views, memory)
+            if part.clusters:
+                return Filing(episode, entry=part.clusters[0])
+            return Filing(episode, replace(_window(episode, ()), parts={modality: part}, vouched=True))
         ranked = [row for row in typical_distances(episode.views) if row[2] in memory.entries]
         if self._is_paper:
             return Filing(episode, entry=ranked[0][2] if ranked else None)
@@ -123,7 +129,7 @@ class Watcher:
 
 def _window(episode: Episode, clusters: tuple[int, ...]) -> Lesson:
     parts = {episode.modality: Part(episode.showing, clusters)}
-    return Lesson(episode.start, episode.views[-1].stamp, parts, vouched=False)
+    return Lesson(episode.views[0].stamp, episode.views[-1].stamp, parts, vouched=False)
 
 
 def _count(observer: Observer, occasion: Occasion) -> Count:

@@ -6,7 +6,7 @@ from typing import Any
 
 from msoinn_ros.association.links import State
 from msoinn_ros.layout import POSE
-from msoinn_ros.memory.contents import Entry
+from msoinn_ros.memory.contents import Entry, Waypoint
 from msoinn_ros.memory.entries import neighbours
 from msoinn_ros.memory.linking import partners
 from msoinn_ros.memory.memory import Memory
@@ -28,9 +28,14 @@ def fields(memory: Memory, entry: Entry) -> dict[str, Any]:
         "first_seen": entry.first_seen / SECOND,
         "last_seen": entry.last_seen / SECOND,
         "views": len(memory.nodes[entry.modality].clusters[entry.id]),
-        "steps": [{"joints": joints} for joints in memory.steps(entry)],
+        "steps": [*map(step_fields, memory.steps(entry))],
+        "interrupts": entry.interrupts,
         "partners": {other.modality: other.id for other in _partners(memory, entry)},
     }
+
+
+def step_fields(step: Waypoint) -> dict[str, Any]:
+    return {"joints": dict(step.joints)} | ({"dwell": step.dwell} if step.dwell else {})
 
 
 def table(memory: Memory) -> list[str]:
@@ -55,6 +60,9 @@ def details(memory: Memory, entry: Entry) -> list[str]:
         ("showings", f"{entry.showings}, from {when(entry.first_seen)} to {when(entry.last_seen)}"),
         ("leads to", leads_to(memory, entry) or "nothing"),
     ]
+    for number, step in enumerate(memory.steps(entry) if len(entry.steps) > 1 else (), 1):
+        rows.append((f"step {number}", pose_words(step.joints) + f", for {step.dwell:g} s" * bool(step.dwell)))
+    rows += [("interrupts", "a routine that is under way")] * entry.interrupts
     totals = partners(memory, entry, POSE)
     for cluster, count in totals.most_common(_MOST_NEIGHBOURS):
         pose = "no pose" if cluster is None else pose_words(_pose_of(memory, cluster))
@@ -75,7 +83,7 @@ def history(memory: Memory) -> list[str]:
 
 def leads_to(memory: Memory, entry: Entry) -> str:
     others = (other.name for other in _partners(memory, entry))
-    return "; ".join([*map(pose_words, memory.steps(entry)), *others])
+    return "; ".join([*[pose_words(memory.pose(entry), len(entry.steps))] * bool(entry.steps), *others])
 
 
 def when(stamp: int) -> str:

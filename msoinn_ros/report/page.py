@@ -1,7 +1,7 @@
 """One self-contained HTML page that shows what a memory holds."""
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import pairwise, permutations
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
@@ -105,12 +105,24 @@ class _Page:
             rival = "none"
             if row.rival is not None:
                 rival = f"{entries[row.rival].name}, {row.distance:.2f} away"
-            answers = [tag("dl", *self._values(POSE, pose)) for pose in row.answer.poses]
+            answers = [tag("dl", *self._values(POSE, pose)) for pose in row.answer.poses[:1]]
+            answers += [self._routine(row.cue)] if len(row.answer.poses) > 1 else []
             if not answers and row.answer.cluster is not None:
                 answers = [self._show(entries[row.answer.cluster])]
             cells = ([self._show(row.cue)], answers, [self._evidence(row.cue, target)], [rival])
             table.append(tag("tr", *(tag("td", *cell) for cell in cells)))  # type: ignore[misc]
         return tag("div", table, class_="scrolls")
+
+    def _routine(self, entry: Entry) -> Element:
+        """Return a routine's steps as a table, in which those of the gripper stand out."""
+        steps, layout = self._memory.steps(entry), self._memory.networks[POSE].layout
+        table = tag("table", tag("tr", *(tag("th", h) for h in ("Step", *layout.names, "Dwell"))))
+        for number, (before, step) in enumerate(pairwise((steps[0], *steps)), 1):
+            values = (f"{round(value, 3) + 0.0:.3f}" for value in step.joints.values())
+            cells = (str(number), *values, f"{step.dwell:g} s" if step.dwell else "")
+            grips = any(before.joints[name] != step.joints[name] for name in layout.grippers)
+            table.append(tag("tr", *(tag("td", cell) for cell in cells), class_="grips" * grips))
+        return tag("details", tag("summary", f"The first of {len(steps)} steps"), table)
 
     def _evidence(self, entry: Entry, target: str) -> str:
         link = entry.links[target]
