@@ -103,10 +103,19 @@ class StageNode(Node):
         if busy:
             self.drained.append(self.streams[-1])
 
-    def follow_description(self, topic: str, describe: Callable[[dict[str, Joint]], None]) -> None:
+    def follow_description(
+        self,
+        topic: str,
+        describe: Callable[[dict[str, Joint]], None],
+        on_text: Callable[[str], None] | None = None,
+    ) -> None:
+        """Pass on the joints of each valid URDF, and then its text."""
+
         def on_description(message: String) -> None:
             try:
                 describe(read_joints(message.data))
+                if on_text:
+                    on_text(message.data)
             except MsoinnError as problem:
                 self.complain(problem)
 
