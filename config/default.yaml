@@ -7,7 +7,7 @@ camera_features:
 
 arm_commander:
   ros__parameters:
-    # Motion needs the controller's topic and exactly its joints, so leave the gripper out.
+    # Motion needs the controller's topic and exactly its joints, without the gripper's.
     # topic: arm_controller/joint_trajectory
     # joints: [joint1, joint2, joint3]
 
@@ -15,3 +15,8 @@ arm_commander:
     # lower_limits: [-1.5, -1.0, -2.0]
     # upper_limits: [1.5, 1.0, 2.0]
     # speed_limits: [1.0, 1.0, 1.0]
+
+    # A gripper, as in so101_gripper.yaml.
+    # grippers: [finger_joint]
+    # gripper_interface: parallel_gripper_command
+    # gripper_topic: gripper_controller/gripper_cmd

@@ -65,6 +65,16 @@ def test_files_as_people_save_them_mean_the_same(tmp_path, content):
         (CLEAN.replace("[a, b]", "[a, a]"), "names 'a' twice"),
         (CLEAN + "    lower_limits: [0]\n", "one for each of the 2 joints"),
         (CLEAN + "    continuous: [c]\n", "continuous names no joint 'c'"),
+        (CLEAN + "    gripper_interface: gripper_command\n", "needs the name of an action"),
+        (
+            CLEAN + "    grippers: [g]\n    topic: t\n    gripper_topic: t\n",
+            "gripper_topic is the arm's topic",
+        ),
+        (
+            CLEAN + "    grippers: [g, h]\n    gripper_interface: gripper_command\n"
+            "    gripper_topic: hand/gripper_cmd\n",
+            "gripper_command moves one",
+        ),
         (CLEAN.replace("__", "_"), "two underscores"),
         (CLEAN.replace("    ", "\t"), "line 3"),
         ("", "found nothing at the top"),
@@ -159,6 +169,31 @@ def test_the_list_of_nodes_follows_the_modalities():
 @pytest.mark.parametrize(("name", "count"), [("ur5e", 6), ("fr3", 7), ("so101.yaml", 5)])
 def test_shipped_arms_are_found_by_name(name, count):
     assert len(load_configuration([name]).nodes["joint_listener"].joints) == count
+
+
+@pytest.mark.parametrize(
+    ("arm", "gripper", "joint"),
+    [
+        ("so101", "so101_gripper", "gripper_joint"),
+        ("fr3", "fr3_gripper", "fr3_finger_joint1"),
+        ("ur5e", "robotiq_2f_85", "robotiq_85_left_knuckle_joint"),
+    ],
+)
+def test_a_shipped_gripper_adds_its_joint_to_an_arm_that_has_none(arm, gripper, joint):
+    alone, both = load_configuration([arm]).nodes, load_configuration([arm, gripper]).nodes
+    for node in ("joint_listener", "arm_commander"):
+        assert alone[node].grippers == ()
+        assert both[node].listed == (*alone[node].joints, joint)
+        assert both[node].topic == alone[node].topic
+
+
+def test_the_action_is_that_of_the_topics_controller_unless_it_is_named():
+    assert load_configuration(["ur5e"]).nodes["arm_commander"].actions == (
+        "scaled_joint_trajectory_controller/follow_joint_trajectory",
+        "joint_trajectory_controller/follow_joint_trajectory",
+    )
+    named = load_configuration(["ur5e"], ["arm_commander.action=/follow"])
+    assert named.nodes["arm_commander"].actions == ("/follow",)
 
 
 def test_the_default_file_changes_no_default():
