@@ -5,6 +5,7 @@ lost lesson.
 """
 
 import importlib
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -19,6 +20,8 @@ KILLS = 100
 def main() -> None:
     sys.path.append(str(Path(__file__).parents[1] / "test"))
     isolate()
+    # Over shared memory, a driver is not heard any more once some of its readers have been killed.
+    os.environ["FASTDDS_BUILTIN_TRANSPORTS"] = "UDPv4"
     with tempfile.TemporaryDirectory() as folder, ros_context():
         counts = importlib.import_module("crashes").survive_kills(Path(folder), range(KILLS))
     print_table(["Survived", "Count"], counts.most_common())

@@ -6,6 +6,7 @@ from msoinn_ros.config.configuration import load_configuration
 from msoinn_ros.config.learners import LearnerSettings
 from msoinn_ros.events import Mode
 from msoinn_ros.layout import Layout
+from msoinn_ros.memory.contents import Waypoint
 from msoinn_ros.memory.edits import Edit, Verb
 from msoinn_ros.pipeline.offline import Pipeline
 from msoinn_ros.pipeline.samples import Sample
@@ -114,8 +115,8 @@ class Classroom:
         self.play(1.1, None, arm, **others)
         return recalls
 
-    def edit(self, verb, entry="", argument="", steps=()):
-        self.pipeline.edit(Edit(Verb(verb), str(entry), str(argument), steps))
+    def edit(self, verb, entry="", argument="", poses=()):
+        self.pipeline.edit(Edit(Verb(verb), str(entry), str(argument), tuple(map(Waypoint, poses))))
 
     def undo(self):
         self.edit("undo")

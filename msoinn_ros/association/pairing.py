@@ -111,7 +111,9 @@ class Pairing:
         views = [match for match in views if match.revision in revisions[self.cue]]
         held = place_views([target], associations)
         answer = Partner(next(iter(held.clusters), None), (target.pose,) if target.pose else ())
-        shown = replace(place_views(views or [cue], associations, (self.target, answer)), shift=shift)
+        shown = replace(
+            place_views(views or [cue], associations, (self.target, answer)), shift=shift
+        )
         entry = next(iter(shown.clusters), None)
         thing = cue.presence.thing if cue.presence else None
         if thing is not None and self._taught.get(thing) in (*shown.clusters, _ANY_CLUSTER):

@@ -15,7 +15,10 @@ from msoinn_ros.client import Client, Kind, Mode, MsoinnError, Reason
 from msoinn_ros.config.configuration import ASSOCIATOR, COMMANDER
 from msoinn_ros.wording import event_words, printable
 
-HELP = "t teach  c record  o observe  r recall  m motion on  SPACE stop  f forget  u undo  s save  q quit"
+HELP = (
+    "t teach   c record   o observe   r recall   m motion on   SPACE stop\n"
+    "f forget   u undo   s save   q quit"
+)
 _CALLS: dict[str, tuple[str, Callable[[Client], str]]] = {
     "t": ("teach", lambda client: client.set_mode(Mode.TEACH)),
     "c": ("record", lambda client: client.set_mode(Mode.RECORD)),

@@ -4,7 +4,8 @@ import json
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 
-from msoinn_ros.cli.options import path
+from msoinn_ros.cli.memory_check import check
+from msoinn_ros.cli.options import add_namespace, add_settings, path
 from msoinn_ros.cli.steps_editor import ask_for_edit
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.memory.archive import write_archive
@@ -25,6 +26,7 @@ _VERBS = {
     "edit": ("open an entry's steps as YAML in $VISUAL or $EDITOR", ("ID",)),
     "history": ("list the changes that can be undone", ()),
     "undo": ("take back the last change", ()),
+    "check": ("say which entries the arm cannot reach from which", ()),
     "export": ("write the memory to a file", ("FILE.zip",)),
     "import": ("add the entries of an export, and report conflicts", ("FILE.zip",)),
 }
@@ -40,18 +42,25 @@ def add_arguments(parser: ArgumentParser) -> None:
         for place, word in zip(("first", "second"), words, strict=False):
             verb.add_argument(place, metavar=word)
         verb.add_argument("--memory", default=SUPPRESS, **where)  # type: ignore[arg-type]
+        if name == "check":
+            verb.add_argument("--urdf", type=path, metavar="FILE", help="by default, the robot's")
+            add_settings(verb)
+            add_namespace(verb)
         if name in ("list", "show"):
             verb.add_argument("--json", action="store_true", help="for programs")
     parser.set_defaults(first="", second="")
 
 
-def run(arguments: Namespace) -> None:
+def run(arguments: Namespace) -> int:
     folder, verb = arguments.memory or default_folder(), arguments.verb
+    if verb == "check":
+        return check(load_memory(folder), arguments)
     if verb in tuple(Verb):
         lines = _change(folder, Verb(verb), arguments.first, arguments.second)
     else:
         lines = _read(folder, arguments)
     print(*map(printable, lines), sep="\n")
+    return 0
 
 
 def _read(folder: Path, arguments: Namespace) -> list[str]:

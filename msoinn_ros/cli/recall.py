@@ -37,7 +37,9 @@ def run(arguments: Namespace) -> None:
         excerpt(arguments.bag, arguments), Needs.to_recall(configuration, target)
     )
     recalls = recall(recording, configuration, memory, warn, target)
-    rows = ([exact_seconds(found.stamp), *rounded(step)] for found in recalls for step in found.steps)
+    rows = (
+        [exact_seconds(found.stamp), *rounded(step)] for found in recalls for step in found.steps
+    )
     names = memory.networks[target].layout.names if target in memory.networks else ()
     write_table(arguments.out, ["stamp", *names], rows)
     print(f"wrote {counted(len(recalls), 'recall')} to {arguments.out}")

@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,10 @@ from msoinn_ros.config.yaml_files import read_yaml
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.layout import POSE
 from msoinn_ros.memory.contents import Entry, Waypoint
-from msoinn_ros.parameters import unknown
-from msoinn_ros.report.listing import step_fields
-from dataclasses import replace
 from msoinn_ros.memory.edits import Edit, Verb, checked_steps
 from msoinn_ros.memory.memory import Memory
+from msoinn_ros.parameters import unknown
+from msoinn_ros.report.listing import step_fields
 from msoinn_ros.wording import printable
 
 _HEADING = """\
@@ -35,7 +35,9 @@ def ask_for_edit(memory: Memory, entry: Entry) -> Edit | None:
     blank = [{"joints": dict.fromkeys(memory.networks[POSE].layout.names)}]
     fields = {"interrupts": entry.interrupts, "steps": [*map(step_fields, before)] or blank}
     style = None if len(before) > 1 else False  # a line for each step of a routine
-    text = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, default_flow_style=style, width=999)
+    text = yaml.safe_dump(
+        fields, sort_keys=False, allow_unicode=True, default_flow_style=style, width=999
+    )
     text = _HEADING.format(printable(entry.name)) + text
     with tempfile.NamedTemporaryFile(prefix="steps_", suffix=".yaml", delete=False) as file:
         file.write(text.encode())

@@ -145,7 +145,10 @@ def _check_entries(memory: Memory) -> None:
             for step in link.steps:
                 is_sound = len(step.values) == size and np.all(np.abs(step.values) <= LARGEST_VALUE)
                 is_there = memory.cluster(target, step.node) is not None
-                _require(is_sound and is_there and 0 <= step.dwell <= LONGEST_DWELL, f"a step of {name} is not sound")
+                _require(
+                    is_sound and is_there and 0 <= step.dwell <= LONGEST_DWELL,
+                    f"a step of {name} is not sound",
+                )
 
 
 def _require(condition: object, fault: str) -> None:

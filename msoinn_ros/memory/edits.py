@@ -1,7 +1,6 @@
 """What people do to entries, whether from the command line, a console or a program."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -71,7 +70,9 @@ def checked_steps(memory: Memory, steps: Sequence[Waypoint]) -> tuple[Step, ...]
             if name not in names:
                 raise MsoinnError(f"step {number}: the arm has no joint {unknown(name, names)}")
             if not -limit <= value <= limit:
-                raise MsoinnError(f"step {number}: {name} is {value}, not from -{limit:g} to {limit:g}")
+                raise MsoinnError(
+                    f"step {number}: {name} is {value}, not from -{limit:g} to {limit:g}"
+                )
         if missing := [name for name in names if name not in step.joints]:
             raise MsoinnError(f"step {number} lacks {', '.join(missing)}")
         if not 0 <= step.dwell <= LONGEST_DWELL:
@@ -101,12 +102,16 @@ def _perform(memory: Memory, edit: Edit) -> list[Event]:
     return [event_of(memory, Kind.CHANGED, Reason.DELETED, entry)]
 
 
-def _set_steps(memory: Memory, entry: Entry, steps: Sequence[Step], interrupts: bool) -> list[Event]:
-    """The way between two steps counts as demonstrated for as long as both keep the arm's values."""
+def _set_steps(
+    memory: Memory, entry: Entry, steps: Sequence[Step], interrupts: bool
+) -> list[Event]:
+    """The way between two steps counts as demonstrated while both keep the arm's values."""
     layout = memory.networks[POSE].layout
 
     def arm(step: Step) -> tuple[float, ...]:
-        return tuple(v for n, v in zip(layout.names, step.values, strict=True) if n not in layout.grippers)
+        return tuple(
+            v for n, v in zip(layout.names, step.values, strict=True) if n not in layout.grippers
+        )
 
     shown = {(arm(a), arm(b)) for a, b in pairwise(entry.steps) if b.is_demonstrated}
     later = (replace(b, is_demonstrated=(arm(a), arm(b)) in shown) for a, b in pairwise(steps))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from msoinn_ros.arm.description import Descriptions, read_joints
+from msoinn_ros.arm.description import Descriptions, Joint
 from msoinn_ros.arm.limits import Limits, find_limits
 from msoinn_ros.arm.settings import CommanderSettings
 from msoinn_ros.events import Event, Kind, Motion, Reason, Refusal
@@ -89,9 +89,9 @@ class Commander:
             return f"{_NOT_AT_REST}; {self._status}"
         return f"stopping; {self._status}" if self.motion is Motion.STOPPING else self._status
 
-    def describe(self, urdf: str) -> None:
-        """Take in a robot_description. Raise `MsoinnError` if it is no URDF."""
-        listed, joints = self._settings.listed, read_joints(urdf)
+    def describe(self, joints: Mapping[str, Joint], urdf: str = "") -> None:
+        """Take in a robot_description's joints and text."""
+        listed = self._settings.listed
         before = self._descriptions.of(listed), self._urdf
         self._descriptions.add(joints)
         if self._descriptions.is_foremost(joints, self._settings.joints):

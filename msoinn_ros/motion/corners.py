@@ -27,7 +27,9 @@ def furthest_end(
     """
     (pose, velocity), (nearest, furthest) = state, ends
     corners = path.places[(path.places > nearest) & (path.places < furthest)][:2]
-    choices = sorted({*np.linspace(nearest, furthest, _CHOICES + 1)[1:].tolist(), *corners.tolist()})
+    choices = sorted(
+        {*np.linspace(nearest, furthest, _CHOICES + 1)[1:].tolist(), *corners.tolist()}
+    )
     times, first = np.linspace(0, duration, _SAMPLES)[:, np.newaxis], max(segment - 1, 0)
     off_path = float(path.distances(pose[np.newaxis], first, segment)[0])
     allowed = max(_FORESIGHT * BLEND, off_path + 0.1 * BLEND)
@@ -53,7 +55,9 @@ def current_segment(path: Path, segment: int, pose: np.ndarray, offered: float) 
     """
     while segment + 1 < path.segments and offered > path.places[segment + 1]:
         here, onward = (path.distances(pose[np.newaxis], s, s)[0] for s in (segment, segment + 1))
-        to_corner = (path.places[segment + 1] - path.place_of(segment, pose)) * path.radians[segment]
+        to_corner = (path.places[segment + 1] - path.place_of(segment, pose)) * path.radians[
+            segment
+        ]
         if to_corner > BLEND and onward >= here - BLEND / 4:
             break
         segment += 1

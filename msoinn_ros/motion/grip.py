@@ -74,7 +74,7 @@ class Grip:
             raise Refusal(
                 Reason.GRIPPER,
                 f"the gripper {how}: {self._names[0]} is {positions[0]:.3f}, "
-                f"not {self._wanted[0]:.3f}. See that its controller is active, and that it is free",
+                f"not {self._wanted[0]:.3f}. Is its controller inactive, or is it jammed?",
             )
         elif now - self._sent_at >= _RESEND and not has_moved:  # any one command may be lost
             self._sent_at = now

@@ -19,7 +19,10 @@ class Inputs:
     """`clock` gives the time that stamps are made with, in ns, and `steady_clock` seconds."""
 
     def __init__(
-        self, settings: CommanderSettings, clock: Callable[[], int], steady_clock: Callable[[], float]
+        self,
+        settings: CommanderSettings,
+        clock: Callable[[], int],
+        steady_clock: Callable[[], float],
     ) -> None:
         self._settings, self.clock, self.steady_clock = settings, clock, steady_clock
         self._history = PoseHistory()

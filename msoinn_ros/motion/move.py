@@ -8,8 +8,8 @@ import numpy as np
 from msoinn_ros.arm.limits import TIME_TO_SPEED, Limits
 from msoinn_ros.arm.settings import CommanderSettings
 from msoinn_ros.events import Reason, Refusal
-from msoinn_ros.motion.legs import PEAK_SPEED, Leg, cubic, least_duration
 from msoinn_ros.motion.corners import current_segment, furthest_end
+from msoinn_ros.motion.legs import PEAK_SPEED, Leg, cubic, least_duration
 from msoinn_ros.motion.path import Path
 from msoinn_ros.motion.readings import Reading
 
@@ -47,7 +47,7 @@ class _Sent:
 
 
 class Move:
-    """One move through (n, joints) vertices, from rest to rest. Times are seconds on the arm's clock.
+    """A move from rest to rest through (n, joints) vertices. Times are the arm's, in seconds.
 
     A leg's target is never more than `_LONGEST_LEG` ahead of the measured arm. That alone keeps
     the speed limit, whichever legs are lost or late, and lets a speed slider slow the move.

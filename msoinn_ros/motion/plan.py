@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from msoinn_ros.motion.grip import Gripper
 from msoinn_ros.motion.routes import Router
 
 _LONGEST_LINE = 600.0  # s at the speed limit
+_SWING = 0.2  # s at the speed limit, by which a joint may run on past a via point
+_ROOM = 0.003  # rad; an arm that seems at rest may still creep most of this far
 _UNMOVED = 0.003  # rad or m; a joint that nobody commands may vary this much between steps
 
 
@@ -78,7 +81,7 @@ def plan(
 ) -> list[Stage]:
     """Return the stages from the arm's (joints,) `start`. `measured` has every joint's position.
 
-    The arm stops only where the gripper acts, and for a dwell.
+    The arm stops only where the gripper acts, for a dwell, and where it meets a joint's limit.
     """
     poses, others = admitted_poses(order, limits, gripper), dict(measured)
     stages: list[Stage] = []
@@ -102,13 +105,21 @@ def plan(
         if acts or step.dwell or number == len(poses) - 1:
             check_shown()
             if not stages or np.ptp(vertices, axis=0).any():
-                stages.append(_travel(np.clip(vertices, limits.lower, limits.upper), limits))
+                stages += _travels(np.clip(vertices, limits.lower, limits.upper), limits)
             stages += [Grasp(wanted)] * acts + [Dwell(step.dwell)] * (step.dwell > 0)
             vertices, shown, others = [vertices[-1]], [pose], others | wanted
     return stages
 
 
-def _travel(vertices: np.ndarray, limits: Limits) -> Travel:
-    if np.any(np.abs(np.diff(vertices, axis=0)) > _LONGEST_LINE * limits.speed):
+def _travels(vertices: np.ndarray, limits: Limits) -> list[Travel]:
+    """Keep via points off the limits, and stop at any from which a joint could swing past one."""
+    room = np.minimum(_ROOM / limits.space.weights, (limits.upper - limits.lower) / 2)
+    vertices[1:-1] = np.clip(vertices[1:-1], limits.lower + room, limits.upper - room)
+    ways = np.diff(vertices, axis=0)
+    lengths = (np.abs(ways) / limits.speed).max(axis=1, keepdims=True)
+    if np.any(lengths > _LONGEST_LINE):
         raise Refusal(Reason.TOO_LONG, f"the move would take over {_LONGEST_LINE:g} s")
-    return Travel(vertices)
+    swung = vertices[1:] + _SWING * ways / np.maximum(lengths, 1e-9)
+    is_tight = np.any((swung < limits.lower) | (swung > limits.upper), axis=1)
+    stops = [0, *(np.flatnonzero(is_tight[:-1]) + 1).tolist(), len(vertices) - 1]
+    return [Travel(vertices[start : end + 1]) for start, end in pairwise(stops)]

@@ -6,9 +6,10 @@ import numpy as np
 
 from msoinn_ros.layout import Layout
 
-TOLERANCE = 0.03  # rad; every pose of a demonstration is this near the path of its steps
+TOLERANCE = 0.03  # rad; the steps keep this near a demonstration, but for tremor over _TREMOR
 
 _TREMOR = 0.01  # rad; that much of the tolerance goes to smoothing
+_MOST_TREMOR = 0.025  # rad; a larger shake is taken to be meant
 _SMOOTHING = 0.12  # s, to either side
 _HOLD, _HOLD_BAND = 0.5, 0.015  # s, rad
 _PLATEAU = 0.35  # s for which a gripper must stay, to have been meant
@@ -42,16 +43,19 @@ def find_steps(times: np.ndarray, poses: np.ndarray, layout: Layout) -> np.ndarr
 
 
 def _steadied(times: np.ndarray, poses: np.ndarray) -> np.ndarray:
-    """Average tremor away, and put each hold at its median, but move no pose by over _TREMOR."""
+    """Average tremor away, and put each hold at its median, but move no pose by more than that."""
     first, last = (np.searchsorted(times, times + span) for span in (-_SMOOTHING, _SMOOTHING))
     sums = np.concatenate([np.zeros_like(poses[:1]), np.cumsum(poses - poses[0], axis=0)])
     steady = poses[0] + (sums[last] - sums[first]) / (last - first)[:, np.newaxis]
     for start, end in _rests(times, steady, _HOLD_BAND, _HOLD):
         steady[start:end] = np.median(poses[start:end], axis=0)
-    return poses + np.clip(steady - poses, -_TREMOR, _TREMOR)
+    tremor = np.clip(3 * np.median(np.abs(steady - poses), axis=0), _TREMOR, _MOST_TREMOR)
+    return poses + np.clip(steady - poses, -tremor, tremor)
 
 
-def _rests(times: np.ndarray, values: np.ndarray, band: float, least: float) -> list[tuple[int, int]]:
+def _rests(
+    times: np.ndarray, values: np.ndarray, band: float, least: float
+) -> list[tuple[int, int]]:
     """Return (first row, row after) of each stretch of `least` seconds or more within `band`."""
     rests, start, low, high = [], 0, values[0], values[0]
     for row in range(1, len(values) + 1):
@@ -96,7 +100,9 @@ def _gripper_changes(
     """Return the gripper's first level, and for each change its halfway row and its new level."""
     if not values.shape[1]:
         return values[0], []
-    noise = float(np.median(np.abs(np.diff(values, axis=0)), axis=0).max()) if len(values) > 1 else 0
+    noise = (
+        float(np.median(np.abs(np.diff(values, axis=0)), axis=0).max()) if len(values) > 1 else 0
+    )
     floor = _LEAST_SLIDE if np.abs(values).max() <= _WIDEST_SLIDE else _LEAST_TURN
     least = max(floor, 15 * noise, _LEAST_CHANGE * float(np.ptp(values, axis=0).max()))
     rests = [(0, 1), *_rests(times, values, least / 2, _PLATEAU), (len(values) - 1, len(values))]

@@ -13,6 +13,7 @@ from rclpy.task import Future
 from sensor_msgs.msg import CompressedImage, JointState
 from std_msgs.msg import Float64MultiArray, String
 from std_srvs.srv import SetBool, Trigger
+from trajectory_msgs.msg import JointTrajectory
 
 from msoinn_ros.association.matches import Match
 from msoinn_ros.config.configuration import ASSOCIATOR, COMMANDER, Configuration, learner_node
@@ -22,7 +23,6 @@ from msoinn_ros.layout import POSE, Mismatch
 from msoinn_ros.memory.edits import Edit, Verb
 from msoinn_ros.memory.store import MemoryStore, default_folder
 from msoinn_ros.motion.plan import Order
-from trajectory_msgs.msg import JointTrajectory
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.memory_keeper import MemoryKeeper
 from msoinn_ros.nodes.stage import ERROR, OK, SILENCE, WARN, Health, StageNode
@@ -48,13 +48,15 @@ class AssociatorNode(StageNode):
         self._announcements = self.create_publisher(String, wire.ANNOUNCEMENTS, wire.STREAM)
         self._judgements = {m: wire.judgements(m).publisher(self) for m in settings.pose_cues}
         self._recalled = {m: self._advertise_recalls(m) for m in settings.modalities}
-        self._routines = self.create_publisher(JointTrajectory, wire.RECALLED_TRAJECTORY, wire.STREAM)
+        self._routines = self.create_publisher(
+            JointTrajectory, wire.RECALLED_TRAJECTORY, wire.STREAM
+        )
         self._closing_since = math.inf
         self._keeper = MemoryKeeper(self, self._associator, store, self._announce)
         for modality in settings.modalities:
             self.follow_stream(wire.matches(modality), self._on_match)
         self.follow(wire.PROPOSALS, self._keeper.collect)
-        self.follow(wire.MAP_WANTED, partial(self._keeper.hear, COMMANDER, POSE))
+        self.follow(wire.MAP_REVISION, partial(self._keeper.hear, COMMANDER, POSE))
 
         for mode in (Mode.TEACH, Mode.OBSERVE, Mode.RECORD):
             self.create_service(SetBool, f"msoinn/{mode}", partial(self._on_switch, mode))
@@ -85,7 +87,10 @@ class AssociatorNode(StageNode):
         if self._associator.mode is Mode.RECORD:
             self._associator.set_mode(Mode.RECALL)
         self._closing_since = min(self._closing_since, time.monotonic())
-        return not self._associator.recorder.is_busy or time.monotonic() - self._closing_since > _PATIENCE
+        return (
+            not self._associator.recorder.is_busy
+            or time.monotonic() - self._closing_since > _PATIENCE
+        )
 
     def close(self) -> None:
         self._keeper.close()
@@ -174,8 +179,9 @@ class AssociatorNode(StageNode):
 
     def _publish_mode(self) -> None:
         associator = self._associator
-        state = associator.mode, associator.objection, associator.sign_in_view
-        self._mode.publish(wire.Permission(*state, associator.revisions.valid[POSE][-1]))
+        self._mode.publish(
+            wire.Permission(associator.mode, associator.objection, associator.sign_in_view)
+        )
 
     def _publish_events(self, events: Sequence[Event]) -> None:
         if events:

@@ -1,24 +1,31 @@
 """The arm_commander node."""
 
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import JointState
 from std_srvs.srv import SetBool
-from trajectory_msgs.msg import JointTrajectory
 
+from msoinn_ros.arm.description import Joint
 from msoinn_ros.arm.settings import CommanderSettings
 from msoinn_ros.config.configuration import COMMANDER, Configuration
 from msoinn_ros.events import Event, Kind, Reason, Refusal
 from msoinn_ros.layout import POSE
-from msoinn_ros.motion.commander import Commander, Order
-from msoinn_ros.motion.legs import Command
+from msoinn_ros.memory.contents import Waypoint
+from msoinn_ros.motion.commander import Commander
+from msoinn_ros.motion.performer import Outputs
+from msoinn_ros.motion.plan import Order
 from msoinn_ros.nodes import wire
+from msoinn_ros.nodes.outlets import arm_outlet, gripper_outlet
 from msoinn_ros.nodes.stage import ERROR, OK, WARN, Health, StageNode
+from msoinn_ros.pipeline.replication import NO_REVISION, NetworkUpdate
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.stamps import stamp_of
 from msoinn_ros.wording import objection_words
+
+_UNCHECKED = "; moves are unchecked for collisions"
 
 
 class CommanderNode(StageNode):
@@ -27,15 +34,16 @@ class CommanderNode(StageNode):
     def __init__(self, configuration: Configuration, namespace: str) -> None:
         super().__init__(COMMANDER, configuration, namespace)
         settings = self.configuration.of(COMMANDER, CommanderSettings)
-        self._commander = Commander(settings, self._send, self._tell, self.now, time.monotonic)
+        self._arm = arm_outlet(self, settings, self._on_fault)
+        self._gripper = gripper_outlet(self, settings, self._on_fault)
+        grip = self._gripper.send if self._gripper else lambda _: None
+        outputs = Outputs(self._arm.send, self._arm.halt, grip)
+        self._commander = Commander(settings, outputs, self._tell, self.now, time.monotonic)
         self._events = self.create_publisher(DiagnosticArray, wire.EVENTS, wire.EVENT_QUEUE)
-        self._logged = self._commander.status
-        self._controllers = [
-            self.create_publisher(JointTrajectory, topic, wire.COMMANDS)
-            for topic in filter(None, (settings.topic, settings.fallback_topic))
-        ]
-        self._controller = self._controllers[0]
-        self.follow_description(settings.description_topic, self._commander.describe)
+        self._logged, self._is_described_anew = self._commander.status, False
+        self._map_revision, self._map_held = NO_REVISION, wire.MAP_REVISION.publisher(self)
+        self.follow_description(settings.description_topic, self._on_description)
+        self.follow(wire.updates(POSE), self._on_map)
         self.follow_stream(wire.MODE, self._on_mode, busy=False)
         self.follow_stream(replace(wire.samples(POSE), qos=wire.LATEST), self._on_sample)
         self.follow(wire.ORDERS, self._commander.recall)
@@ -53,6 +61,10 @@ class CommanderNode(StageNode):
 
     def tick(self) -> None:
         self._commander.watch()
+        if self._is_described_anew and self._commander.is_idle:
+            self._is_described_anew = False
+            with suppress(Refusal):  # it is given when motion is asked for
+                self._commander.load()
         self._log_status()
         super().tick()
 
@@ -69,8 +81,19 @@ class CommanderNode(StageNode):
             self.get_logger().info(status)
         self._logged = status
 
-    def _send(self, command: Command) -> None:
-        self._controller.publish(wire.joint_trajectory(command))
+    def _on_fault(self, fault: Refusal) -> None:
+        if self._commander.enabled:
+            self._commander.disable(fault)
+
+    def _on_description(self, joints: dict[str, Joint], urdf: str) -> None:
+        self._commander.describe(joints, urdf)
+        self._is_described_anew = True
+
+    def _on_map(self, update: NetworkUpdate) -> None:
+        if update.base in (None, self._map_revision):
+            layout = update.network.layout if update.network else None
+            self._commander.map.update(layout, update.nodes, update.removed, update.base is None)
+            self._map_revision = update.revision
 
     def _tell(self, event: Event) -> None:
         self._events.publish(wire.event_array([event], self.now()))
@@ -79,6 +102,7 @@ class CommanderNode(StageNode):
         reason = permission.objection
         objection = Refusal(reason, objection_words(reason, permission.mode)) if reason else None
         self._commander.hear_mode(objection, permission.sign_in_view)
+        self._map_held.publish(self._map_revision)
 
     def _on_sample(self, sample: Sample) -> None:
         if sample.vector is not None:
@@ -90,12 +114,14 @@ class CommanderNode(StageNode):
         if message.header.frame_id not in self.configuration.associator.modalities:
             stamp = stamp_of(message, received=0)
             pose = dict(zip(message.name, message.position, strict=False))
-            self._commander.recall(Order(stamp, stamp, pose))
+            self._commander.recall(Order(stamp, stamp, (Waypoint(pose),)))
 
     def _on_enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
         try:
             if request.data:
-                self._find_controller()
+                self._arm.connect(may_switch=self._commander.is_idle)
+                if self._gripper:
+                    self._gripper.connect()
                 self._commander.enable()
             else:
                 self._commander.disable(Refusal(Reason.ASKED, "it was turned off"))
@@ -103,14 +129,7 @@ class CommanderNode(StageNode):
         except Refusal as refusal:
             self._commander.disable(refusal)
             self._tell(Event(Kind.REFUSED, refusal.reason, self.now(), detail=str(refusal)))
-        response.message = self._commander.status
+        is_unchecked = self._commander.enabled and not self._commander.is_checked
+        response.message = self._commander.status + _UNCHECKED * is_unchecked
         self.report()
         return response
-
-    def _find_controller(self) -> None:
-        listening = [topic for topic in self._controllers if topic.get_subscription_count()]
-        if not listening:
-            topics = " or ".join(topic.topic_name for topic in self._controllers)
-            raise Refusal(Reason.NO_CONTROLLER, f"no controller listens on {topics}")
-        if self._commander.is_idle:
-            self._controller = listening[0]

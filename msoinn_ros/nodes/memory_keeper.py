@@ -8,7 +8,6 @@ from functools import partial
 
 from rclpy.node import Node
 
-from msoinn_ros.association.matches import Match
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.events import Event, Kind, Reason
 from msoinn_ros.memory import mailbox

@@ -33,9 +33,9 @@ class SourceNode(StageNode):
         self._doubt, self._doubted_at = "", -math.inf
         topics, types = describe_input(self.configuration, modality)
         self._input = AutoQosSubscription(self, topics, types, self._on_message, self.POLLED)
-        if isinstance(self._source, JointListener):
+        if isinstance(listener := self._source, JointListener):
             topic = self.configuration.of(LISTENER, JointSettings).description_topic
-            self.follow_description(topic, self._source.describe)
+            self.follow_description(topic, lambda joints, _: listener.describe(joints))
 
     def health(self) -> Health:
         if time.monotonic() - self._doubted_at < SILENCE:

@@ -104,18 +104,13 @@ class StageNode(Node):
             self.drained.append(self.streams[-1])
 
     def follow_description(
-        self,
-        topic: str,
-        describe: Callable[[dict[str, Joint]], None],
-        on_text: Callable[[str], None] | None = None,
+        self, topic: str, describe: Callable[[dict[str, Joint], str], None]
     ) -> None:
-        """Pass on the joints of each valid URDF, and then its text."""
+        """Pass on the joints and the text of each valid URDF."""
 
         def on_description(message: String) -> None:
             try:
-                describe(read_joints(message.data))
-                if on_text:
-                    on_text(message.data)
+                describe(read_joints(message.data), message.data)
             except MsoinnError as problem:
                 self.complain(problem)
 

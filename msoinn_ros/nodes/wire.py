@@ -24,8 +24,8 @@ from msoinn_ros.arm.description import MOST_DESCRIPTIONS
 from msoinn_ros.association.matches import Match
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.events import Event, Kind, Mode, Reason
-from msoinn_ros.motion.plan import Order
 from msoinn_ros.motion.legs import Command
+from msoinn_ros.motion.plan import Order
 from msoinn_ros.pipeline.recaller import Recall
 from msoinn_ros.pipeline.replication import NetworkUpdate, Proposal, Request
 from msoinn_ros.pipeline.samples import Sample
@@ -60,7 +60,6 @@ class Permission:
     mode: Mode
     objection: Reason | None
     sign_in_view: bool  # one that is recognised
-    map_revision: int  # of the arm's network
 
 
 @dataclass(frozen=True)
@@ -121,7 +120,7 @@ class Sender(Generic[T]):
 
 MODE: Channel[Permission] = Channel("msoinn/mode", LATEST, Permission)
 ORDERS: Channel[Order] = Channel("msoinn/orders", LATEST, Order)
-MAP_WANTED: Channel[int] = Channel("msoinn/map_wanted", LATEST, int)  # the revision at hand
+MAP_REVISION: Channel[int] = Channel("msoinn/map_revision", LATEST, int)  # the commander's
 REQUESTS: Channel[Request] = Channel("msoinn/requests", STREAM, Request)
 PROPOSALS: Channel[Proposal] = Channel("msoinn/proposals", STREAM, Proposal)
 

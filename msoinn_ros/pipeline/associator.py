@@ -13,10 +13,10 @@ from msoinn_ros.memory.history import Draft
 from msoinn_ros.memory.memory import Memory
 from msoinn_ros.pipeline.jobs import Jobs
 from msoinn_ros.pipeline.recaller import Recall, Recaller
+from msoinn_ros.pipeline.recorder import Recorder
 from msoinn_ros.pipeline.redescription import Redescription
 from msoinn_ros.pipeline.replication import NetworkUpdate, Request, Revisions
 from msoinn_ros.pipeline.watcher import Watcher
-from msoinn_ros.pipeline.recorder import Recorder
 from msoinn_ros.stamps import nanoseconds
 from msoinn_ros.wording import status_words
 
@@ -124,7 +124,9 @@ class Associator:
         elif modality in self._routine_cues:
             self.recorder.follow_cue(match, self._watcher.logs[modality], self.shift(modality))
         self._heard[modality] = self._lessons.now
-        recalls, events = self._recaller.follow(match, is_current, self.mode in (Mode.RECALL, Mode.OBSERVE))
+        recalls, events = self._recaller.follow(
+            match, is_current, self.mode in (Mode.RECALL, Mode.OBSERVE)
+        )
         if recalls and (episode := self._watcher.logs[modality].of(match.showing)):
             episode.recalled = recalls[0].entry
         return recalls, events

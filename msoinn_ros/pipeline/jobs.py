@@ -6,13 +6,13 @@ from functools import partial
 from msoinn_ros.association.episodes import Episode
 from msoinn_ros.association.lesson_scheduler import LessonScheduler
 from msoinn_ros.association.lessons import Lesson, Part
-from msoinn_ros.layout import POSE
-from msoinn_ros.pipeline.recorder import Recorder, Take
 from msoinn_ros.events import Event
+from msoinn_ros.layout import POSE
 from msoinn_ros.memory import linking
 from msoinn_ros.memory.growth import Growth, clean_up, take_in
 from msoinn_ros.memory.history import Draft, draft
 from msoinn_ros.memory.memory import Memory
+from msoinn_ros.pipeline.recorder import Recorder, Take
 from msoinn_ros.pipeline.replication import Proposal, Request, Revisions
 from msoinn_ros.pipeline.watcher import Watcher
 
@@ -23,7 +23,12 @@ class Jobs:
     """A job is a `Draft`, or first a `Request` whose proposals `collect` makes into one."""
 
     def __init__(
-        self, memory: Memory, revisions: Revisions, lessons: LessonScheduler, watcher: Watcher, recorder: Recorder
+        self,
+        memory: Memory,
+        revisions: Revisions,
+        lessons: LessonScheduler,
+        watcher: Watcher,
+        recorder: Recorder,
     ) -> None:
         self._memory, self._revisions = memory, revisions
         self._lessons, self._watcher, self._recorder = lessons, watcher, recorder

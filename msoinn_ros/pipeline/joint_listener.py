@@ -78,7 +78,9 @@ class JointListener:
             names,
             continuous=tuple(name for name in names if joints[name].kind == "continuous"),
             prismatic=tuple(name for name in names if joints[name].kind == "prismatic"),
-            mimics=tuple(name for name in names if joints[name].mimics and overheard and name not in grippers),
+            mimics=tuple(
+                name for name in names if joints[name].mimics and overheard and name not in grippers
+            ),
             overheard=overheard,
             grippers=grippers,
         )

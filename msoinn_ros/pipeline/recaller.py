@@ -117,7 +117,9 @@ class Recaller:
         entries = self._memory.entries
         if event.id in entries:
             entry = entries[event.id]
-            event = replace(event, name=entry.name, pose=self._memory.pose(entry), steps=len(entry.steps))
+            event = replace(
+                event, name=entry.name, pose=self._memory.pose(entry), steps=len(entry.steps)
+            )
         if event.other_id in entries:
             event = replace(event, other_name=entries[event.other_id].name)
         return event

@@ -95,7 +95,9 @@ class Watcher:
             part = place_views(episode.views, memory)
             if part.clusters:
                 return Filing(episode, entry=part.clusters[0])
-            return Filing(episode, replace(_window(episode, ()), parts={modality: part}, vouched=True))
+            return Filing(
+                episode, replace(_window(episode, ()), parts={modality: part}, vouched=True)
+            )
         ranked = [row for row in typical_distances(episode.views) if row[2] in memory.entries]
         if self._is_paper:
             return Filing(episode, entry=ranked[0][2] if ranked else None)

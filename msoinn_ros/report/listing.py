@@ -61,7 +61,12 @@ def details(memory: Memory, entry: Entry) -> list[str]:
         ("leads to", leads_to(memory, entry) or "nothing"),
     ]
     for number, step in enumerate(memory.steps(entry) if len(entry.steps) > 1 else (), 1):
-        rows.append((f"step {number}", pose_words(step.joints) + f", for {step.dwell:g} s" * bool(step.dwell)))
+        rows.append(
+            (
+                f"step {number}",
+                pose_words(step.joints) + f", for {step.dwell:g} s" * bool(step.dwell),
+            )
+        )
     rows += [("interrupts", "a routine that is under way")] * entry.interrupts
     totals = partners(memory, entry, POSE)
     for cluster, count in totals.most_common(_MOST_NEIGHBOURS):
@@ -83,7 +88,9 @@ def history(memory: Memory) -> list[str]:
 
 def leads_to(memory: Memory, entry: Entry) -> str:
     others = (other.name for other in _partners(memory, entry))
-    return "; ".join([*[pose_words(memory.pose(entry), len(entry.steps))] * bool(entry.steps), *others])
+    return "; ".join(
+        [*[pose_words(memory.pose(entry), len(entry.steps))] * bool(entry.steps), *others]
+    )
 
 
 def when(stamp: int) -> str:

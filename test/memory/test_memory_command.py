@@ -144,7 +144,7 @@ def typing(monkeypatch):
     return set_editor
 
 
-TYPED = "- joints: {b: 2, a: 1e-3, slide: 0.05, spin: -1.5}  # tried\n"
+TYPED = "steps:\n- joints: {b: 2, a: 1e-3, slide: 0.05, spin: -1.5}  # tried\n"
 
 
 @pytest.mark.parametrize(
@@ -174,9 +174,12 @@ def test_edit_shows_the_exact_values_so_saving_them_changes_nothing(memory, typi
         ("re.sub(b'spin.*', b'spin: 1,5', old)", "'1,5', not a number"),
         ("re.sub(b'spin.*', b'spin: yes', old)", "True, not a number"),
         ("re.sub(b'spin.*', b'a: 1', old)", "a appears twice"),
-        ("old + old", "2 steps"),
+        ("old + b'  dwell: -1'", "step 1: dwell is -1.0"),
+        ("old + b'  dwel: 1'", "did you mean 'dwell'"),
+        ("old.replace(b'false', b'never')", "interrupts is 'never'"),
+        ("b'steps: []'", "there are 0 steps"),
         ("old + b'['", "not valid YAML"),
-        ("b''", "must be a list of steps"),
+        ("b''", "must have `steps:`"),
     ],
 )
 def test_edit_refuses_bad_steps_and_keeps_what_was_typed(memory, typing, typed, cause):

@@ -1,6 +1,7 @@
 """A listener, a commander and a controller on a made-up clock, with a faulty network between."""
 
 import math
+from itertools import pairwise
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,7 +10,10 @@ from msoinn_ros.arm.description import Joint
 from msoinn_ros.arm.settings import CommanderSettings, JointSettings
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.events import Reason, Refusal
-from msoinn_ros.motion.commander import Commander, Order
+from msoinn_ros.memory.contents import Waypoint
+from msoinn_ros.motion.commander import Commander
+from msoinn_ros.motion.performer import Outputs
+from msoinn_ros.motion.plan import Order
 from msoinn_ros.pipeline.joint_listener import JointListener
 from msoinn_ros.simulation.controller import TrajectoryController
 from msoinn_ros.stamps import SECOND
@@ -31,6 +35,8 @@ class Bench:
     deaf = frozen = silent = killed = False
     delay = 0.0  # s that commands take
     garble = staticmethod(lambda pose: [pose])  # gives the readings that are published
+    width = width_goal = 0.8  # of the gripper, if there is one, which moves at 1 rad/s
+    held = 0.0  # the width of what is between its fingers
     servo = None  # takes the setpoint and the pose, and gives the next pose
 
     def __init__(self, description=DESCRIPTION, start=(0, 0, 0), **settings):
@@ -38,10 +44,20 @@ class Bench:
         self.controller = TrajectoryController(NAMES, ["spin"])
         self.controller.place(start)
         self.position, self._velocity, self._under_way = self.controller.position, np.zeros(3), []
-        self.listener = JointListener(JointSettings(joints=NAMES))
+        self.grippers, self.grips, self.halts, self.widths = (
+            settings.get("grippers", ()),
+            [],
+            [],
+            [],
+        )
+        self.listener = JointListener(JointSettings(joints=NAMES, grippers=self.grippers))
         chosen = CommanderSettings(**{"joints": NAMES} | settings)
         self.commander = Commander(
-            chosen, self._send, self.events.append, self.stamp, lambda: self.time
+            chosen,
+            Outputs(self._send, lambda: self.halts.append(self.time), self._grip),
+            self.events.append,
+            self.stamp,
+            lambda: self.time,
         )
         for stage in (self.listener, self.commander):
             stage.describe(description)
@@ -60,10 +76,11 @@ class Bench:
         self.run(seconds)
         return self
 
-    def recall(self, pose, age=0.0):
-        self.commander.recall(
-            Order(self.stamp(age), self.stamp(age), dict(zip(NAMES, pose)), 7, "bin")
-        )
+    def recall(self, pose, age=0.0, interrupts=False):
+        """`pose` may also be a routine, as a list of waypoints."""
+        steps = pose if isinstance(pose[0], Waypoint) else [Waypoint(dict(zip(NAMES, pose)))]
+        stamp = self.stamp(age)
+        self.commander.recall(Order(stamp, stamp, tuple(steps), 7, "bin", "camera", interrupts))
 
     def stop(self):
         self.commander.disable(Refusal(Reason.ASKED, "asked"))
@@ -103,7 +120,14 @@ class Bench:
             self._under_way = [*(entry for entry in self._under_way if entry[0] <= due)]
             self._under_way.append((due, command))
 
+    def _grip(self, positions):
+        self.grips.append((len(self.trail) - 1, positions["finger"]))
+        if not self.deaf:
+            self.width_goal = positions["finger"]
+
     def _move(self):
+        self.width = max(self.width + np.clip(self.width_goal - self.width, -STEP, STEP), self.held)
+        self.widths.append(self.width)
         controller = self.controller
         while self._under_way and self._under_way[0][0] <= self.time:
             if (self.servo or self.frozen) and not controller.from_setpoint:
@@ -118,23 +142,43 @@ class Bench:
         self.trail.append(self.position)
 
     def _publish(self, reading, age):
-        reading = np.array(reading, float)
+        names = (*NAMES, *self.grippers)
+        reading = np.array([*reading, self.width][: len(names)], float)
         seconds, rest = divmod(self.stamp(age), SECOND)
         header = SimpleNamespace(stamp=SimpleNamespace(sec=seconds, nanosec=rest))
-        message = SimpleNamespace(header=header, name=NAMES, position=reading)
+        message = SimpleNamespace(header=header, name=names, position=reading)
         try:
             samples = self.listener.read(message, self.stamp())
         except MsoinnError:  # the node reports it, and goes on
             return
         for sample in samples:
             if not self.killed:
-                pose = dict(zip(NAMES, sample.vector))
+                pose = dict(zip(names, sample.vector))
                 self.commander.hear_joints(sample.stamp, pose, sample.doubt)
 
 
 def distance_from_line(poses, start, goal):
     """Return how far the furthest of `poses` is from the line between two poses."""
+    return line_distances(poses, start, goal).max()
+
+
+def line_distances(poses, start, goal):
     poses, start, goal = (np.array(p) * WEIGHTS for p in (poses, start, goal))
     way = goal - start
     shares = np.clip((poses - start) @ way / max(way @ way, 1e-12), 0, 1)
-    return np.abs(start + shares[:, None] * way - poses).max()
+    return np.abs(start + shares[:, None] * way - poses).max(axis=1)
+
+
+def routine(*rows, **dwells):
+    """Return demonstrated waypoints. A row may end with the gripper; `at_2=1.5` is a dwell."""
+    names = (*NAMES, "finger")
+    return [
+        Waypoint(dict(zip(names, row)), dwells.get(f"at_{n}", 0), True)
+        for n, row in enumerate(rows)
+    ]
+
+
+def distance_from_path(poses, vertices):
+    """Return how far the furthest of `poses` is from the lines between successive vertices."""
+    lines = [line_distances(poses, *ends) for ends in pairwise(vertices)]
+    return np.min(lines, axis=0).max()

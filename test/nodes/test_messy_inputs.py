@@ -140,7 +140,7 @@ def test_malformed_messages_on_every_internal_topic_are_dropped_and_named(rig):
         if topic.startswith(f"/{rig.namespace}/msoinn/") and kinds == ["std_msgs/msg/String"]
         if not topic.endswith(("announcements", "judgements"))
     ]
-    assert len(topics) == 10
+    assert len(topics) == 11
     publishers = [rig.probe.create_publisher(String, topic, LASTING) for topic in topics]
     wait_for(lambda: all(p.get_subscription_count() for p in publishers), "the subscribers")
     for text in (*nonsense, "", "{}", "[1]", "hello"):
@@ -175,7 +175,7 @@ def test_a_cameras_description_leaves_a_lift_its_close_poses(ros, tmp_path):
         rig.teach("stop", [0.5, 0.01, 0])
         rig.teach("turn_left", [0.5, 0.03, 0])
         rig.clear_view()
-        assert rig.client.enable_motion() == "motion is on"
+        assert rig.client.enable_motion() == "motion is on; moves are unchecked for collisions"
         rig.client.stop()
         assert rig.recall("stop").position[1] == pytest.approx(0.01)
 

@@ -40,6 +40,11 @@ class Prompt(Cmd):
         print(self._client.set_mode(Mode.OBSERVE))
         self._motion_wanted = False
 
+    def do_record(self, _: str) -> None:
+        """Go into record mode: show a sign, and then give the poses of its routine."""
+        print(self._client.set_mode(Mode.RECORD))
+        self._motion_wanted = False
+
     def do_recall(self, _: str) -> None:
         """Go into recall mode, and turn motion on."""
         print(start_recalling(self._scene, self._client))

@@ -18,7 +18,8 @@ from msoinn_ros.config.inputs import CameraSettings
 from msoinn_ros.motion.legs import Command
 from msoinn_ros.nodes import wire
 from msoinn_ros.simulation.controller import TrajectoryController
-from msoinn_ros.stamps import SECOND
+from msoinn_ros.stamps import SECOND, nanoseconds
+from msoinn_ros.waiting import wait_for
 
 _FRAME_RATE, _JOINT_RATE = 15, 100
 
@@ -26,8 +27,10 @@ _FRAME_RATE, _JOINT_RATE = 15, 100
 class KinematicArm(Node):
     """A `TrajectoryController` with the real one's topics and QoS, so any command may be lost."""
 
+    NAME, TOPIC = "kinematic_arm", CommanderSettings.topic
+
     def __init__(self, namespace: str, names: Sequence[str], urdf: str) -> None:
-        super().__init__("kinematic_arm", namespace=namespace)
+        super().__init__(self.NAME, namespace=namespace)
         joints = read_joints(urdf) if urdf else {}
         continuous = [name for name, joint in joints.items() if joint.kind == "continuous"]
         self.names, self.controller = list(names), TrajectoryController(names, continuous)
@@ -39,7 +42,7 @@ class KinematicArm(Node):
             topic = JointSettings.description_topic
             self.create_publisher(String, topic, wire.LATCHED).publish(String(data=urdf))
         self.create_subscription(
-            JointTrajectory, CommanderSettings.topic, self._on_command, qos_profile_system_default
+            JointTrajectory, self.TOPIC, self._on_command, qos_profile_system_default
         )
         self.create_timer(1 / _JOINT_RATE, lambda: self._report(self._catch_up()))
 
@@ -51,6 +54,14 @@ class KinematicArm(Node):
         """Put the arm in a pose by hand, as in a driver's free-drive mode."""
         with self._lock:
             self.controller.place(pose)
+
+    def guide(self, pose: Sequence[float] | np.ndarray, seconds: float) -> None:
+        """Lead the arm to a pose by hand, and return when it is there."""
+        goal = np.array([pose], float)
+        with self._lock:
+            self.controller.take(Command(tuple(self.names), np.array([seconds]), goal, 0 * goal))
+        end = self._time + nanoseconds(seconds)
+        wait_for(lambda: self._time > end, "the arm to be guided")
 
     def _catch_up(self) -> int:
         with self._lock:
@@ -82,6 +93,20 @@ class KinematicArm(Node):
             with self._lock:
                 self.controller.take(command)
             self.accepted.append(message)
+
+
+class KinematicGripper(KinematicArm):
+    """One joint with a controller and a publisher of its own. It closes no further than `stop`."""
+
+    NAME, TOPIC = "kinematic_gripper", CommanderSettings.gripper_topic
+
+    def __init__(self, namespace: str, name: str) -> None:
+        self.stop = 0.0  # as wide as what it holds
+        super().__init__(namespace, [name], urdf="")
+
+    @property
+    def position(self) -> np.ndarray:
+        return np.maximum(self.controller.position, self.stop)
 
 
 class DrawnCamera(Node):
