@@ -3,6 +3,7 @@
 PYTHON ?= python3
 RUN := .venv/bin/python -m
 INSTALLED := .venv/installed-$(or $(ROS_DISTRO),standalone)
+CHECKED := $(INSTALLED)-test
 
 .PHONY: demo test sim bench
 
@@ -10,7 +11,8 @@ demo: $(INSTALLED)
 	$(RUN) msoinn_ros demo
 
 # Plugins that a sourced ROS brings along are written for its own, older pytest.
-test: $(INSTALLED)
+test: export MSOINN_REQUIRE_PINOCCHIO = 1
+test: $(CHECKED)
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
@@ -20,12 +22,12 @@ sim:
 	scripts/sim $(ARGS)
 
 # ONLY names some of the benchmarks. SETS and BAGS are further inputs, for `quality` and `bags`.
-ONLY ?= learning quality vision scaling bags live soak kills cuts
+ONLY ?= learning quality vision scaling routes bags live soak kills cuts
 INPUTS_quality = $(SETS)
 INPUTS_bags = $(BAGS)
 bench: export OMP_NUM_THREADS = 1
 bench: export OPENBLAS_NUM_THREADS = 1
-bench: $(INSTALLED)
+bench: $(CHECKED)
 	$(RUN) pip install --quiet --requirement benchmarks/requirements.txt \
 		"numpy==$$(.venv/bin/python -c 'import numpy; print(numpy.__version__)')"
 	$(RUN) compileall -q msoinn_ros  # as an installation would
@@ -35,10 +37,16 @@ $(INSTALLED): setup.py
 ifdef ROS_DISTRO
 	$(PYTHON) -m venv --clear --system-site-packages .venv
 	# A newer NumPy would break the cv2 and cv_bridge that ROS came with.
-	$(RUN) pip install --quiet --use-pep517 --editable '.[tools,test,lint]' \
+	$(RUN) pip install --quiet --use-pep517 --editable '.[tools]' \
 		"numpy==$$($(PYTHON) -c 'import numpy; print(numpy.__version__)')"
 else
 	$(PYTHON) -m venv --clear .venv
-	$(RUN) pip install --quiet --use-pep517 --editable '.[standalone,test,lint]'
+	$(RUN) pip install --quiet --use-pep517 --editable '.[standalone]'
 endif
+	touch $@
+
+# The demo needs none of this, and the real arms' meshes are a large download.
+$(CHECKED): $(INSTALLED)
+	$(RUN) pip install --quiet --use-pep517 --editable '.[test,lint]' $(if $(ROS_DISTRO),,pin) \
+		"numpy==$$(.venv/bin/python -c 'import numpy; print(numpy.__version__)')"
 	touch $@

@@ -7,10 +7,13 @@
   <license>Apache-2.0</license>
 
   <exec_depend>builtin_interfaces</exec_depend>
+  <exec_depend>coal</exec_depend>
+  <exec_depend>control_msgs</exec_depend>
   <exec_depend>cv_bridge</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
+  <exec_depend>pinocchio</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-pil</exec_depend>

@@ -22,6 +22,8 @@ MESSAGES = ["sensor-msgs", "trajectory-msgs", "diagnostic-msgs", "std-srvs"]
 def without_ros(distribution: str) -> list[str]:
     """Return everything for a machine with no ROS installation."""
     wheels = [f"ros-{distribution}-{name}" for name in ["rclpy[fastrtps]", *MESSAGES]]
+    # Recent builds of pinocchio need NumPy 2, and Python 3.10 stands for Humble's NumPy 1.
+    wheels.append("pin>=3; python_version > '3.10'")
     # The PyPI port of cv_bridge fails on OpenCV 5 and on NumPy 2.3.
     return [*TOOLS, *wheels, "cv-bridge", "opencv-python-headless>=4.5.4,<5", "numpy<2.3"]
 
@@ -39,7 +41,7 @@ setup(
         "tools": TOOLS,
         "standalone": without_ros("jazzy"),
         "standalone-kilted": without_ros("kilted"),
-        "test": ["pytest>=7", "hypothesis", "dask[distributed]"],
+        "test": ["pytest>=7", "hypothesis", "dask[distributed]", "example-robot-data>=6"],
         "lint": ["ruff", "mypy", "types-PyYAML"],
     },
     data_files=[

@@ -58,6 +58,9 @@ class Checker:
         self._place = model.kinematics.place
         self._excused: dict[int, float] = {}  # pairs with a smaller margin, and that margin
 
+    def for_contact(self) -> "Checker":
+        return Checker(self._model, self._offsets, TOUCH)
+
     def excuse(self, pose: np.ndarray) -> Contact | None:
         """Let pairs that are within the margin in a route's start or goal keep half of their gap.
 

@@ -16,7 +16,7 @@ _MOVING = ("revolute", "continuous", "prismatic")
 class Kinematics:
     """A configuration has a number for each joint of the URDF; a pose, for each of the arm's.
 
-    Body 0 is all that is fixed to the root, and body i is what joint i - 1 of a configuration moves.
+    Body 0 is all that is fixed to the root. Joint i of a configuration moves body i + 1.
     """
 
     def __init__(self, robot: Element, limits: Limits) -> None:

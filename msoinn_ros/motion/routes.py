@@ -1,7 +1,6 @@
 """The way to a pose: straight, or along where the arm has been, or not at all."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -14,11 +13,10 @@ from msoinn_ros.joint_space import SAME_ANGLE, SAME_LENGTH
 from msoinn_ros.motion.arm_map import ArmMap
 from msoinn_ros.motion.map_search import MapSearch
 from msoinn_ros.motion.robot_files import choose_description, no_model
+from msoinn_ros.motion.rounding import Lines, beside_corners, inside_corners
 
 if TYPE_CHECKING:
     from msoinn_ros.motion.collisions import Checker, CollisionModel, Contact
-
-CORNER_CUT = 0.015  # rad; the most by which the arm rounds a vertex
 
 _MOST_WAYS = 50  # through the map that are tried for one route
 _MOST_VERDICTS = 1000  # on routines, that are remembered
@@ -82,7 +80,7 @@ class Router:
         for one, other in pairwise(path):
             if contact := checker.line(one, other):
                 return contact
-        return checker.pose(path[-1]) or self._cut_corner(path, checker)[1]
+        return checker.pose(path[-1]) or self._blocked_corner(path, checker, inside_corners)[1]
 
     def _along_map(self, line: np.ndarray, checker: "Checker | None") -> np.ndarray:
         search, length = self._search(line, checker), self._limits.space.distance(*line)
@@ -127,10 +125,14 @@ class Router:
             if contact:
                 search.block_edge(nodes[kept[-1]], nodes[kept[-1] + 1])
                 continue
-            corner, contact = self._cut_corner(poses[kept], checker)
+            corner, contact = self._blocked_corner(poses[kept], checker, beside_corners)
             if contact is None:
                 return _without_repeats(poses[kept]), None
-            search.block_node(nodes[kept[corner]])
+            legs = pairwise(kept[corner - 1 : corner + 2])
+            if shortcuts := [[one, other] for one, other in legs if other > one + 1]:
+                lines.update((poses[ends].tobytes(), contact) for ends in shortcuts)
+            else:
+                search.block_node(nodes[kept[corner]])
         return None, contact
 
     def _shorten(
@@ -151,26 +153,15 @@ class Router:
             kept.append(clear)
         return kept, None
 
-    def _cut_corner(self, path: np.ndarray, checker: "Checker") -> "tuple[int, Contact | None]":
-        """Return a vertex that cannot be rounded, and why.
-
-        A parabola that cuts a corner lies between the legs and the two chords to its apex. That
-        sliver is swept with chords that are no more than the margin apart.
-        """
-        weights = self._limits.space.weights
-        moves = np.flatnonzero(np.diff(path, axis=0).any(axis=1)).tolist()
-        for before, index in pairwise(moves):
-            corner, legs = path[index], path[[before, index + 1]] - path[index]
-            lengths = np.abs(legs * weights).max(axis=1, keepdims=True)
-            bend = np.abs((legs / lengths).sum(axis=0) * weights).max()
-            legs *= np.minimum(4 * CORNER_CUT / max(bend, 1e-9) / lengths, 0.5)
-            depth = legs.sum(axis=0) / 4
-            depth *= CORNER_CUT / max(np.abs(depth * weights).max(), CORNER_CUT)
-            count = math.ceil(checker.sweep(depth) / self._settings.collision_margin)
-            for apex in (corner + depth * (step + 1) / count for step in range(count)):
-                for leg in legs:
-                    if contact := checker.line(corner + leg, apex):
-                        return index, contact
+    def _blocked_corner(
+        self, path: np.ndarray, checker: "Checker", sweep: Callable[..., Lines]
+    ) -> "tuple[int, Contact | None]":
+        """Return a vertex at which something would touch when it is rounded, and what."""
+        checker, margin = checker.for_contact(), self._settings.collision_margin
+        lines = sweep(path, self._limits.space.weights, lambda step: checker.sweep(step) / margin)
+        for index, one, other in lines:
+            if contact := checker.line(one, other):
+                return index, contact
         return 0, None
 
 

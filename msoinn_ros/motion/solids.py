@@ -19,6 +19,7 @@ except ImportError:  # its name before version 3, which pip installs beside NumP
     import hppfcl as coal
 
 _PLANE_SIZE = 40.0  # m; a plane is one face of a cube this large
+_FAR_ENOUGH = 0.003  # m; the search among triangles skips those this much farther than asked for
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 
 
@@ -56,6 +57,7 @@ class Gauge:
         distance = self._hulls(one, other, self._request, self._result)
         if distance < exact_below and self._shapes:
             self._result.clear()
+            self._result.min_distance = exact_below + _FAR_ENOUGH
             return self._shapes(one, other, self._request, self._result)
         return distance
 
