@@ -21,9 +21,9 @@ _NODE_STEP = 0.25  # rad
 
 
 def wandering_map(arm: Arm, rng: np.random.Generator, count: int) -> list[Node]:
-    """Return a map of trips between 150 poses, made before any obstacle was there."""
+    """Return a map of trips between poses, made before any obstacle was there."""
     router, hubs = arm.router(), list[np.ndarray]()
-    while len(hubs) < 150:
+    while len(hubs) < count * 150 // NODES:
         hubs += [pose for pose in arm.random_poses(rng, 1) if _timed(router, pose, pose)[0]]
     nodes = [Node(number, MAP, pose) for number, pose in enumerate(hubs)]
     while len(nodes) < count:
@@ -36,7 +36,7 @@ def wandering_map(arm: Arm, rng: np.random.Generator, count: int) -> list[Node]:
     return nodes[:count]
 
 
-def straight_lines(pairs: int) -> Iterator[Sequence[object]]:
+def straight_lines(pairs: int, step: float = FINE_STEP) -> Iterator[Sequence[object]]:
     for name, arm in ARMS.items():
         rng, times, loads = np.random.default_rng(1), [], []
         accepted = touching = wrongly_refused = 0
@@ -49,9 +49,9 @@ def straight_lines(pairs: int) -> Iterator[Sequence[object]]:
                 ways, seconds = _timed(router, *line)
                 times.append(seconds)
                 accepted += len(ways)
-                touching += any(recheck.touches(way, FINE_STEP) for way in ways)
+                touching += any(recheck.touches(way, step) for way in ways)
                 if not ways:
-                    steps = (0.02, FINE_STEP)
+                    steps = (0.02, step)
                     wrongly_refused += not any(recheck.touches(line, s, margin) for s in steps)
         yield name, len(times), accepted, touching, wrongly_refused, _ms(times), _ms(loads)
 

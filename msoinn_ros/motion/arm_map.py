@@ -32,12 +32,10 @@ class ArmMap:
         if layout and (mapped := [node for node in changed.values() if node.cluster == MAP]):
             self._add(layout, mapped)
 
-    def has(self, names: Sequence[str]) -> bool:
-        """Tell whether there is a map of these joints."""
-        return bool(self._layout and self._nodes and set(names) <= set(self._layout.names))
-
     def columns(self, names: Sequence[str]) -> list[int]:
-        return [self._layout.names.index(name) for name in names] if self._layout else []
+        """Return where these joints are in a pattern; nothing if the map lacks any."""
+        known = self._layout.names if self._layout else ()
+        return [known.index(name) for name in names] if set(names) <= set(known) else []
 
     def pattern(self, node: int) -> np.ndarray:
         return self._nodes[node].pattern

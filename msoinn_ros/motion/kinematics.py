@@ -32,6 +32,8 @@ class Kinematics:
         joints = [by_name[name] for name in self.names]
         self.slides = np.array([joint.get("type") == "prismatic" for joint in joints])
         axes = np.array([read_numbers(joint.find("axis"), "xyz", "1 0 0") for joint in joints])
+        if not axes.any(axis=1).all():
+            raise ValueError("a joint's axis is 0 0 0")
         self._axes = axes / np.linalg.norm(axes, axis=1, keepdims=True)
         self._leaders = [_leader(name, by_name) for name in self.names]
         self._arm = limits.names
@@ -108,4 +110,5 @@ def _leader(name: str, joints: Mapping[str, Element]) -> tuple[str, float, float
 
 def _range(joint: Element) -> tuple[float, float]:
     limit = joint.find("limit")
-    return read_numbers(limit, "lower", "0")[0], read_numbers(limit, "upper", "0")[0]
+    bounds = {} if limit is None else limit.attrib
+    return float(bounds.get("lower", 0)), float(bounds.get("upper", 0))

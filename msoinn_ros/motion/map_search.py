@@ -14,14 +14,15 @@ REACH = 0.375  # rad; a pose is on the map this near to a node, as it is for the
 
 _OFF_EDGE_COST = 2.0  # per rad between the map and the start or the goal, so that near nodes win
 _GREED = 3.0  # the weight of the way still to go
+_NEAR_GOAL = 250  # nodes checked from the goal's side, lest a blocked approach mislead the search
 _MOST_POSES = 3000  # that one search checks, so that a refusal does not take long either
 
 
 class MapSearch:
-    """Weighted A*, led by each node's distance to the goal through the map with nothing blocked.
+    """Weighted A*, led by each node's distance to the goal through the map.
 
-    A node is checked only when it is reached. The caller checks the edges, and blocks those that
-    fail.
+    A node far from the goal is checked only when it is reached. The caller checks the edges, and
+    blocks those that fail.
     """
 
     def __init__(
@@ -35,9 +36,7 @@ class MapSearch:
         self._map, self._limits, self._is_free = arm_map, limits, is_free
         self._columns = arm_map.columns(limits.names)
         self.entries, self.exits = (
-            arm_map.near(pose, self._columns, limits.space, REACH)
-            if arm_map.has(limits.names)
-            else {}
+            arm_map.near(pose, self._columns, limits.space, REACH) if self._columns else {}
             for pose in (start, goal)
         )
         self._poses: dict[int, np.ndarray | None] = {START: start, GOAL: goal}  # None if blocked
@@ -111,7 +110,7 @@ class MapSearch:
         points, neighbours = self._map.points, self._map.neighbours
         while node not in to_go and frontier:
             cost, nearest = heappop(frontier)
-            if nearest not in to_go:
+            if nearest not in to_go and (len(to_go) >= _NEAR_GOAL or self._is_open(nearest)):
                 to_go[nearest], point = cost, points[nearest]
                 for other in neighbours.get(nearest, ()):
                     if other not in to_go and other in points:

@@ -1,5 +1,6 @@
 """Read a URDF and an SRDF, and find the files that they name."""
 
+import math
 import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -32,11 +33,11 @@ def choose_description(urdfs: Sequence[str], names: Collection[str]) -> Element 
     return best
 
 
-def read_numbers(element: Element | None, attribute: str, default: str = "") -> list[float]:
-    """Return the numbers of an attribute; as many as `default` has, if there is one."""
+def read_numbers(element: Element | None, attribute: str, default: str) -> list[float]:
+    """Return the numbers of an attribute, which must be as many as `default` has."""
     text = default if element is None else element.get(attribute, default)
     numbers = [float(word) for word in text.split()]
-    if not numbers or (default and len(numbers) != len(default.split())):
+    if len(numbers) != len(default.split()) or not all(map(math.isfinite, numbers)):
         raise ValueError(f"{attribute} is {text!r}")
     return numbers
 

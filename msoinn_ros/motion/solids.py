@@ -99,15 +99,22 @@ def _link_shapes(link: str, geometry: Element, folders: Sequence[str]) -> _Shape
     if geometry.tag == "mesh":
         return _mesh(link, geometry, folders)
     if geometry.tag == "box":
-        return _box(*read_numbers(geometry, "size", "0 0 0"))
+        return _box(*_sizes(link, geometry, "size", "0 0 0"))
     if geometry.tag not in ("cylinder", "sphere", "capsule"):
         raise ValueError(f"{link} has geometry of the unknown kind {geometry.tag}")
-    radius = float(geometry.attrib["radius"])
-    length = 0.0 if geometry.tag == "sphere" else float(geometry.attrib["length"])
+    radius = _sizes(link, geometry, "radius")[0]
+    length = 0.0 if geometry.tag == "sphere" else _sizes(link, geometry, "length")[0]
     if geometry.tag == "cylinder":
         return _cylinder(radius, length)
     shape = coal.Capsule(radius, length) if length else coal.Sphere(radius)
     return shape, shape, _CORNERS * [radius, radius, radius + length / 2]
+
+
+def _sizes(link: str, geometry: Element, attribute: str, form: str = "0") -> list[float]:
+    sizes = read_numbers(geometry, attribute, form)
+    if attribute not in geometry.attrib or min(sizes) < 0:
+        raise ValueError(f"the {geometry.tag} of {link} has no {attribute}, or a negative one")
+    return sizes
 
 
 def _box(*size: float) -> _Shapes:
