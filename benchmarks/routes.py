@@ -41,9 +41,9 @@ def straight_lines(pairs: int, step: float = FINE_STEP) -> Iterator[Sequence[obj
         rng, times, loads = np.random.default_rng(1), [], []
         accepted = touching = wrongly_refused = 0
         for _ in range(pairs // PAIRS_A_SCENE):
-            boxes, began = random_boxes(rng), time.perf_counter()
+            boxes, began = random_boxes(rng), time.process_time()
             router = arm.router(boxes)
-            loads.append(time.perf_counter() - began)
+            loads.append(time.process_time() - began)
             recheck, margin = Recheck(arm, boxes), arm.settings().collision_margin
             for line in arm.random_poses(rng, 2 * PAIRS_A_SCENE).reshape(PAIRS_A_SCENE, 2, -1):
                 ways, seconds = _timed(router, *line)
@@ -59,9 +59,10 @@ def straight_lines(pairs: int, step: float = FINE_STEP) -> Iterator[Sequence[obj
 def detours() -> Iterator[Sequence[object]]:
     for name, arm in ARMS.items():
         rng, arm_map = np.random.default_rng(2), ArmMap()
-        nodes, began = wandering_map(arm, rng, NODES), time.perf_counter()
+        nodes, began = wandering_map(arm, rng, NODES), time.process_time()
         arm_map.update(Layout("joints", arm.joints), nodes, (), whole=True)
-        update, found, refused, touching = time.perf_counter() - began, [], [], 0
+        update, touching = time.process_time() - began, 0
+        found, refused = list[float](), list[float]()
         for _ in range(DETOUR_SCENES):
             boxes = random_boxes(rng)
             router, plain = arm.router(boxes, arm_map), arm.router(boxes)
@@ -93,7 +94,9 @@ def _ms(seconds: Sequence[float]) -> str:
 
 def main() -> None:
     print(
-        "Times are the median and the worst, in ms. Blocked lines, with a map of", NODES, "nodes:"
+        "Times are the median and the worst, in ms of processor time. Blocked lines, with a map of",
+        NODES,
+        "nodes:",
     )
     header = ["Arm", "Detours", "Touching", "Detour", "Refused", "Refusal", "Taking in the map"]
     print_table(header, detours())

@@ -42,7 +42,8 @@ class Router:
         remaining joints, by name.
         """
         line = np.array([start, self._limits.space.align(goal, start)], float)
-        checker = self._model and self._model.checker(others, self._settings.collision_margin)
+        margin = self._settings.collision_margin
+        checker = self._model.checker(others, margin) if self._model else None
         for pose, words in zip(line, ("where the arm stands", "at the goal"), strict=True):
             if checker and (contact := checker.excuse(pose)):
                 raise Refusal(Reason.COLLISION, f"{words}, {contact}")
