@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from rclpy.callback_groups import CallbackGroup
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
 from rclpy.subscription import Subscription
@@ -13,17 +12,11 @@ from rclpy.subscription import Subscription
 _FIRST_PATIENCE, _LONGEST_PATIENCE = 3.0, 12.0  # s
 
 
-class Polled(CallbackGroup):
-    """For a node's input that is too fast to wake up for. It is taken in batches."""
-
-    def can_execute(self, _: object) -> bool:
-        return False
-
-
 class StreamSubscription:
     """DDS can leave a publisher and a subscriber apart after a restart or a network outage.
 
     A new subscription is announced anew. `heard` is the steady time of the last message.
+    A `polled` stream is too fast to wake up for, so the executor takes it in batches.
     """
 
     def __init__(
@@ -50,9 +43,8 @@ class StreamSubscription:
         self._node.destroy_subscription(self.subscription)
 
     def _subscribe(self) -> None:
-        group = Polled() if self.polled else None
         self.subscription: Subscription = self._node.create_subscription(
-            self._kind, self._topic, self._take, self._qos, callback_group=group
+            self._kind, self._topic, self._take, self._qos
         )
         self._subscribed = time.monotonic()
 
