@@ -70,6 +70,8 @@ class StageNode(Node):
     def tick(self) -> None:
         for stream in self.streams:
             stream.renew_if_silent()
+        for guard in self.guards:  # Fast DDS can lose a trigger that comes just as a wait ends
+            guard.trigger()
         self.report()
 
     def report(self) -> None:

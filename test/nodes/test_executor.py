@@ -70,6 +70,12 @@ def test_an_error_in_a_drained_callback_is_not_swallowed(stage):
         stage.run_until(lambda: False)
 
 
+def test_a_guard_condition_whose_trigger_is_lost_is_still_served(stage):
+    woken = []
+    stage.create_guard_condition(lambda: woken.append(True))
+    stage.run_until(lambda: woken)
+
+
 def test_actions_do_not_wait_for_the_chores_turn(stage):
     action = pytest.importorskip("control_msgs.action").GripperCommand
     ActionServer(stage, action, "grip", lambda goal: goal.succeed() or action.Result())
