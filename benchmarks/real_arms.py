@@ -36,8 +36,12 @@ class Arm:
             "box{} box size {} {} {} at {} {} {} rpy {} {} {}".format(n, *np.concatenate(box))
             for n, box in enumerate(boxes)
         ]
-        defaults = {"srdf": str(self.srdf), "mesh_folders": [str(SHARE)], "obstacles": obstacles}
-        return CommanderSettings(joints=self.joints, **(defaults | values))
+        values = {
+            "srdf": str(self.srdf),
+            "mesh_folders": [str(SHARE)],
+            "obstacles": obstacles,
+        } | values
+        return CommanderSettings(joints=self.joints, **values)
 
     @property
     def limits(self) -> Limits:

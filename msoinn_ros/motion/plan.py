@@ -1,6 +1,6 @@
 """Turn an order into the stages that carry it out, or refuse it before anything moves."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -86,28 +86,33 @@ def plan(
     poses, others = admitted_poses(order, limits, gripper), dict(measured)
     stages: list[Stage] = []
     vertices, shown, held = [start], [start], None
+    joins: set[int] = set()  # vertices at which a route ends or begins, whose corners it lacks
 
-    def check_shown() -> None:
-        if len(shown) > 1:
-            router.check_demonstrated(np.array(shown), others)
+    def check(path: Sequence[np.ndarray]) -> None:
+        if len(path) > 1:
+            router.check_demonstrated(np.array(path), others)
 
     for number, (step, pose) in enumerate(zip(order.steps, poses, strict=True)):
         if number and step.is_demonstrated:
             vertices.append(vertices[-1] + pose - poses[number - 1])
             shown.append(pose)
         else:
-            check_shown()
-            vertices += [*router.route(vertices[-1], pose, others)[1:]]
+            check(shown)
+            route = router.route(vertices[-1], pose, others)[1:]
+            joins |= {len(vertices) - 1, len(vertices) + len(route) - 1}
+            vertices += [*route]
             shown = [pose]
         wanted = {name: step.joints[name] for name in gripper.names if name in step.joints}
         acts = wanted != held if number else not gripper.is_at(wanted, measured)
         held = wanted
         if acts or step.dwell or number == len(poses) - 1:
-            check_shown()
+            check(shown)
+            for join in sorted(joins - {0, len(vertices) - 1}):
+                check(vertices[join - 1 : join + 2])
             if not stages or np.ptp(vertices, axis=0).any():
                 stages += _travels(np.clip(vertices, limits.lower, limits.upper), limits)
             stages += [Grasp(wanted)] * acts + [Dwell(step.dwell)] * (step.dwell > 0)
-            vertices, shown, others = [vertices[-1]], [pose], others | wanted
+            vertices, shown, joins, others = [vertices[-1]], [pose], set(), others | wanted
     return stages
 
 

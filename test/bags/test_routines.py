@@ -4,7 +4,16 @@ import json
 
 import numpy as np
 import pytest
-from bag_writing import CAMERA, JOINT_STATES, START, compressed_image, joint_state, photo, showings, write_bag
+from bag_writing import (
+    CAMERA,
+    JOINT_STATES,
+    START,
+    compressed_image,
+    joint_state,
+    photo,
+    showings,
+    write_bag,
+)
 from commands import msoinn, recalled
 from demonstrations import ARM, OPEN, RATE, SHUT, distances, gripper_changes, pick_and_place
 
@@ -32,7 +41,10 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("routines")
     entries = demonstration(SIGNS[0], 0, START, 0) + demonstration(SIGNS[1], 0, START + 20 * SECOND)
     bag = write_bag(folder / "bag", entries)
-    assert msoinn("teach", bag, "--routines", GRIPPER, "--memory", folder / "memory").count("recorded") == 2
+    assert (
+        msoinn("teach", bag, "--routines", GRIPPER, "--memory", folder / "memory").count("recorded")
+        == 2
+    )
     return folder
 
 
@@ -45,7 +57,9 @@ def test_a_sign_recalls_a_row_for_each_step_of_its_demonstration(folder, sign):
     assert len(steps) <= 36 and len({row["stamp"] for row in rows}) == 1
     assert distances(readings[RATE // 2 :, :6], steps[:, :6]).max() <= 0.035
     poses, widths = gripper_changes(steps)
-    assert poses == pytest.approx(places, abs=0.015) and widths == pytest.approx([SHUT, OPEN], abs=0.02)
+    assert poses == pytest.approx(places, abs=0.015) and widths == pytest.approx(
+        [SHUT, OPEN], abs=0.02
+    )
 
 
 def test_a_routine_shows_in_the_listing_and_the_report_and_takes_a_dwell(folder, monkeypatch):
@@ -53,7 +67,11 @@ def test_a_routine_shows_in_the_listing_and_the_report_and_takes_a_dwell(folder,
     monkeypatch.setenv("VISUAL", "sed -i -e 's/: false/: true/' -e '$ a\\  dwell: 2.5'")
     msoinn("memory", "edit", 1, *memory)
     first, second = json.loads(msoinn("memory", "list", "--json", *memory))
-    assert (first["interrupts"], second["interrupts"], second["steps"][-1]["dwell"]) == (False, True, 2.5)
+    assert (first["interrupts"], second["interrupts"], second["steps"][-1]["dwell"]) == (
+        False,
+        True,
+        2.5,
+    )
     assert f"{len(first['steps'])} steps from pose" in msoinn("memory", "list", *memory)
     assert "for 2.5 s" in msoinn("memory", "show", 1, *memory)
     msoinn("report", *memory, "--out", folder / "report.html")

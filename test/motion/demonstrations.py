@@ -13,7 +13,9 @@ def pick_and_place(seed, tremor=0.006, seconds=20):
     lift = rng.uniform(0.1, 0.3, 6)
     goals = [pick + lift, pick, pick + lift, place + lift, place, place + lift, home]
     # The moves overlap, so that the arm only slows between them. In 20ths of the time:
-    spans = np.array([(1, 4.4), (4, 5.5), (6.6, 8.2), (7.8, 11.6), (11.2, 12.7), (13.8, 15.4), (15, 19)])
+    spans = np.array(
+        [(1, 4.4), (4, 5.5), (6.6, 8.2), (7.8, 11.6), (11.2, 12.7), (13.8, 15.4), (15, 19)]
+    )
     times = np.arange(seconds * RATE) / RATE
 
     def ramp(start, end):
@@ -29,7 +31,7 @@ def pick_and_place(seed, tremor=0.006, seconds=20):
 
 
 def distances(poses, vertices):
-    """Return how far each pose is from the lines between successive vertices, on its worst joint."""
+    """Return how far each pose is from the lines between the vertices, on its worst joint."""
     starts, ways = vertices[:-1], np.diff(vertices, axis=0)
     offsets = poses[:, None] - starts
     shares = np.clip((offsets * ways).sum(2) / np.maximum((ways * ways).sum(1), 1e-18), 0, 1)

@@ -5,7 +5,7 @@ import pytest
 from bench import SPEED, STEP, WEIGHTS, Bench, distance_from_path, routine
 
 from msoinn_ros.arm.limits import TIME_TO_SPEED
-from msoinn_ros.motion.routes import CORNER_CUT
+from msoinn_ros.motion.rounding import CORNER_CUT
 
 GRIPPER = {"grippers": ("finger",), "gripper_squeeze": -0.1}
 PICK = routine(

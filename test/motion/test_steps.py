@@ -36,7 +36,9 @@ def test_a_pick_and_place_takes_a_few_dozen_steps_and_keeps_its_path_and_its_pla
 
 
 def test_hesitation_leaves_no_step():
-    steps = steps_of((0, 0, 0, 1), (2, 0, 0, 1), (3, 0.5, 0, 1), (9, 0.5, 0.01, 1), (10, 1, 0, 1), (12, 1, 0, 1))
+    steps = steps_of(
+        (0, 0, 0, 1), (2, 0, 0, 1), (3, 0.5, 0, 1), (9, 0.5, 0.01, 1), (10, 1, 0, 1), (12, 1, 0, 1)
+    )
     assert steps.tolist() == [[0, 0, 1], [1, 0, 1]]
 
 
@@ -48,17 +50,30 @@ def test_a_stroke_to_and_fro_along_one_line_is_kept():
 @pytest.mark.parametrize("seconds", [0.02, 1, 8])
 @pytest.mark.parametrize("unit", [1, 0.04])
 def test_one_closing_is_one_step_however_fast_and_in_whatever_unit(seconds, unit):
-    steps = steps_of((0, 0, 0, unit), (1, 0, 0, unit), (1 + seconds, 0, 0, 0), (3 + seconds, 0, 0, 0))
+    steps = steps_of(
+        (0, 0, 0, unit), (1, 0, 0, unit), (1 + seconds, 0, 0, 0), (3 + seconds, 0, 0, 0)
+    )
     assert steps[:, 2] == pytest.approx([unit, 0], abs=0.02 * unit) and not steps[:, :2].any()
 
 
 def test_a_gripper_may_close_in_two_goes_at_two_places_and_while_the_arm_moves():
-    keys = [(0, 0, 0, 1), (1, 0, 0, 1), (2, 0, 0, 0.6), (3, 0.2, 0, 0.6), (4, 0.4, 0, 0.2), (5, 0.6, 0, 0.2)]
-    assert steps_of(*keys) == near((0, 0, 1), (0, 0, 0.6), (0.3, 0, 0.6), (0.3, 0, 0.2), (0.6, 0, 0.2))
+    keys = [
+        (0, 0, 0, 1),
+        (1, 0, 0, 1),
+        (2, 0, 0, 0.6),
+        (3, 0.2, 0, 0.6),
+        (4, 0.4, 0, 0.2),
+        (5, 0.6, 0, 0.2),
+    ]
+    assert steps_of(*keys) == near(
+        (0, 0, 1), (0, 0, 0.6), (0.3, 0, 0.6), (0.3, 0, 0.2), (0.6, 0, 0.2)
+    )
 
 
 def test_a_twitch_of_the_gripper_is_dropped():
-    assert len(steps_of((0, 0, 0, 1), (1, 0, 0, 1), (1.1, 0, 0, 0), (1.2, 0, 0, 1), (3, 0, 0, 1))) == 1
+    assert (
+        len(steps_of((0, 0, 0, 1), (1, 0, 0, 1), (1.1, 0, 0, 0), (1.2, 0, 0, 1), (3, 0, 0, 1))) == 1
+    )
 
 
 def test_whole_turns_of_a_continuous_joint_are_kept():

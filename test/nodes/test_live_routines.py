@@ -22,7 +22,8 @@ URDF = """<robot name="rig"><link name="base"/><link name="a"/><link name="b"/>
     <geometry><sphere radius="0.02"/></geometry></collision></link>{}</robot>""".format(
     "".join(
         f"""<joint name="{name}" type="{kind}"><parent link="{parent}"/><child link="{child}"/>
-        <axis xyz="{axis}"/><limit lower="-{reach}" upper="{reach}" velocity="1" effort="1"/></joint>"""
+        <axis xyz="{axis}"/>
+        <limit lower="-{reach}" upper="{reach}" velocity="1" effort="1"/></joint>"""
         for name, kind, parent, child, axis, reach in (
             ("shoulder", "revolute", "base", "a", "0 0 1", 2),
             ("slide", "prismatic", "a", "b", "0 0 1", 0.1),
@@ -67,17 +68,21 @@ def test_a_routine_is_recorded_replayed_with_its_gripper_and_not_lost_at_ctrl_c(
             rig.camera.show(picture("turn_left"))
             assert client.wait_for("refused", timeout=30).reason == "in_routine"
             client.wait_for("arrived", timeout=60)
-            assert [*rig.arm.position, *gripper.position] == pytest.approx([0.5, 0, 2, 0.3], abs=0.015)
+            assert [*rig.arm.position, *gripper.position] == pytest.approx(
+                [0.5, 0, 2, 0.3], abs=0.015
+            )
             assert (published[0].joint_names, len(published[0].points)) == ([*JOINTS, "finger"], 4)
 
             begin_recording(rig, "danger")
             rig.arm.guide([0, 0, 2], 1)
             nodes.send_signal(signal.SIGINT)
             assert nodes.wait(30) == 0
-    assert [len(entry.steps) for entry in load_memory(tmp_path).entries.values()] == [1, 4, 2]
+    assert sorted(len(entry.steps) for entry in load_memory(tmp_path).entries.values()) == [1, 2, 4]
 
 
-def test_the_arm_is_refused_a_way_through_a_post_and_goes_round_once_it_has_been_shown_how(ros, tmp_path):
+def test_the_arm_is_refused_a_way_through_a_post_and_goes_round_once_it_has_been_shown_how(
+    ros, tmp_path
+):
     pytest.importorskip("pinocchio")
     settings = (*BRISK, POST, "arm_commander.linear_speed=0.06")
     with open_rig(tmp_path, APART, settings, URDF) as rig:
@@ -88,7 +93,9 @@ def test_the_arm_is_refused_a_way_through_a_post_and_goes_round_once_it_has_been
         assert client.enable_motion() == "motion is on"
         rig.recall("stop")
         refusal = client.wait_for("refused", timeout=30)
-        assert refusal.reason == "collision" and "ball" in refusal.detail and "post" in refusal.detail
+        assert (
+            refusal.reason == "collision" and "ball" in refusal.detail and "post" in refusal.detail
+        )
         check = ("memory", "check", "--memory", tmp_path, f"--set={POST}")
         (tmp_path / "arm.urdf").write_text(URDF)
         check += ("--urdf", tmp_path / "arm.urdf")

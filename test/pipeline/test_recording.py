@@ -1,5 +1,7 @@
 """Record mode: all that the arm does from one sign to the next is the first one's routine."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from classroom import REST, Classroom, knowledge, near, sign
@@ -21,7 +23,7 @@ def room():
 
 
 def guide(room, *poses, view=None):
-    for start, goal in zip(poses, poses[1:]):
+    for start, goal in pairwise(poses):
         room.play(1, view, lambda t, a=start, b=goal: a + (b - a) * t)
     room.play(0.6, view, poses[-1])
 
@@ -49,7 +51,9 @@ def test_a_routine_runs_until_the_next_sign_or_the_end_of_the_mode(room):
     )
     demonstrate(room, B, FAR, SIDE)
     assert room.announcements[0].startswith("recorded sign 0 with 3 steps from pose a=0.000")
-    assert replayed(room, A) == through(REST, CORNER, FAR) and replayed(room, B) == through(FAR, SIDE)
+    assert replayed(room, A) == through(REST, CORNER, FAR) and replayed(room, B) == through(
+        FAR, SIDE
+    )
     assert room.states() == {0: "taught", 1: "taught"}
 
 
@@ -118,7 +122,9 @@ def test_its_steps_lie_in_clusters_that_survive_the_clean_up(room, monkeypatch):
         room.play(0.6, None, SIDE * (2 + number / 10))
     nodes = room.memory.nodes["arm"]
     assert knowledge(room.memory) == before
-    assert np.array([nodes[step.node].pattern for step in room.memory.entries[0].steps]) == through(REST, CORNER, FAR)
+    assert np.array([nodes[step.node].pattern for step in room.memory.entries[0].steps]) == through(
+        REST, CORNER, FAR
+    )
 
 
 def test_an_edit_keeps_the_ways_that_it_does_not_touch_as_demonstrated(room):
@@ -127,7 +133,11 @@ def test_an_edit_keeps_the_ways_that_it_does_not_touch_as_demonstrated(room):
     poses = [dict(step.joints) for step in room.memory.steps(room.memory.entries[0])]
     poses[3]["a"] += 0.2
     room.edit("edit", 0, poses=poses)
-    assert [step.is_demonstrated for step in room.memory.entries[0].steps[1:]] == [True, True, False]
+    assert [step.is_demonstrated for step in room.memory.entries[0].steps[1:]] == [
+        True,
+        True,
+        False,
+    ]
 
 
 def test_the_papers_algorithm_has_no_routines():
