@@ -1,6 +1,7 @@
 """A real UR5 and Panda among random boxes, and a collision check that shares no code with ours."""
 
 import math
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import metadata
@@ -14,7 +15,12 @@ import pinocchio
 from msoinn_ros.arm.description import read_joints
 from msoinn_ros.arm.limits import Limits, find_limits
 from msoinn_ros.arm.settings import CommanderSettings
+from msoinn_ros.events import Event, Kind, Reason
+from msoinn_ros.memory.contents import Waypoint
 from msoinn_ros.motion.arm_map import ArmMap
+from msoinn_ros.motion.commander import Commander
+from msoinn_ros.motion.performer import Outputs
+from msoinn_ros.motion.plan import Order
 from msoinn_ros.motion.routes import Router
 from msoinn_ros.motion.solids import coal
 
@@ -52,6 +58,23 @@ class Arm:
     ) -> Router:
         settings = self.settings(boxes, **values)
         return Router([self.urdf.read_text()], self.limits, settings, arm_map or ArmMap())
+
+    def first_command(
+        self, boxes: Sequence[Box], arm_map: ArmMap, start: np.ndarray, goal: np.ndarray
+    ) -> float:
+        """Return the processor seconds that a commander takes to set off, or to refuse."""
+        outputs, events = Outputs(lambda _: None, lambda: None, lambda _: None), list[Event]()
+        commander = Commander(self.settings(boxes), outputs, events.append, lambda: 1, lambda: 0)
+        commander.map, urdf = arm_map, self.urdf.read_text()
+        commander.describe(read_joints(urdf), urdf)
+        commander.hear_mode(None)
+        commander.hear_joints(1, dict(zip(self.joints, start, strict=True)) | OTHERS)
+        commander.enable()
+        order = Order(1, 1, (Waypoint(dict(zip(self.joints, goal, strict=True))),))
+        began = time.process_time()
+        commander.recall(order)
+        assert events[0].kind is Kind.MOVE_STARTED or events[0].reason is Reason.COLLISION
+        return time.process_time() - began
 
     def random_poses(self, rng: np.random.Generator, count: int) -> np.ndarray:
         lower, upper = np.clip([self.limits.lower, self.limits.upper], -math.pi, math.pi)

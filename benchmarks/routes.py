@@ -24,7 +24,7 @@ def wandering_map(arm: Arm, rng: np.random.Generator, count: int) -> list[Node]:
     """Return a map of trips between poses, made before any obstacle was there."""
     router, hubs = arm.router(), list[np.ndarray]()
     while len(hubs) < count * 150 // NODES:
-        hubs += [pose for pose in arm.random_poses(rng, 1) if _timed(router, pose, pose)[0]]
+        hubs += [pose for pose in arm.random_poses(rng, 1) if _routes(router, pose, pose)]
     nodes = [Node(number, MAP, pose) for number, pose in enumerate(hubs)]
     while len(nodes) < count:
         last, end = rng.choice(len(hubs), 2, replace=False).tolist()
@@ -46,8 +46,8 @@ def straight_lines(pairs: int, step: float = FINE_STEP) -> Iterator[Sequence[obj
             loads.append(time.process_time() - began)
             recheck, margin = Recheck(arm, boxes), arm.settings().collision_margin
             for line in arm.random_poses(rng, 2 * PAIRS_A_SCENE).reshape(PAIRS_A_SCENE, 2, -1):
-                ways, seconds = _timed(router, *line)
-                times.append(seconds)
+                ways = _routes(router, *line)
+                times.append(arm.first_command(boxes, ArmMap(), *line))
                 accepted += len(ways)
                 touching += any(recheck.touches(way, step) for way in ways)
                 if not ways:
@@ -69,23 +69,23 @@ def detours() -> Iterator[Sequence[object]]:
             recheck, tried = Recheck(arm, boxes), 0
             while tried < 10:
                 start, goal = (nodes[n].pattern for n in rng.choice(NODES, 2))
-                are_free = _timed(plain, start, start)[0] and _timed(plain, goal, goal)[0]
-                if are_free and not _timed(plain, start, goal)[0]:
+                are_free = _routes(plain, start, start) and _routes(plain, goal, goal)
+                if are_free and not _routes(plain, start, goal):
                     tried += 1
-                    ways, seconds = _timed(router, start, goal)
-                    (found if ways else refused).append(seconds)
+                    ways = _routes(router, start, goal)
+                    (found if ways else refused).append(
+                        arm.first_command(boxes, arm_map, start, goal)
+                    )
                     touching += any(recheck.touches(way, FINE_STEP) for way in ways)
         yield name, len(found), touching, _ms(found), len(refused), _ms(refused), _ms([update])
 
 
-def _timed(router: Router, start: np.ndarray, goal: np.ndarray) -> tuple[list[np.ndarray], float]:
-    """Return the route, unless it is refused, and the seconds of processor time that it took."""
-    began = time.process_time()
+def _routes(router: Router, start: np.ndarray, goal: np.ndarray) -> list[np.ndarray]:
+    """Return the route, unless it is refused."""
     try:
-        ways = [router.route(start, goal, OTHERS)]
+        return [router.route(start, goal, OTHERS)]
     except Refusal:
-        ways = []
-    return ways, time.process_time() - began
+        return []
 
 
 def _ms(seconds: Sequence[float]) -> str:
@@ -94,7 +94,8 @@ def _ms(seconds: Sequence[float]) -> str:
 
 def main() -> None:
     print(
-        "Times are the median and the worst, in ms of processor time. Blocked lines, with a map of",
+        "Times are the median and the worst, in ms of processor time, from a recall to its first",
+        "command or its refusal. Blocked lines, with a map of",
         NODES,
         "nodes:",
     )

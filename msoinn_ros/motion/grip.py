@@ -21,6 +21,7 @@ class Gripper:
     def __init__(self, settings: CommanderSettings, description: Mapping[str, Joint]) -> None:
         self.names, self.squeeze = settings.grippers, settings.gripper_squeeze
         self._joints = {n: description.get(n) or Joint(settings.kind(n)) for n in self.names}
+        self.blocked_way = 0.0  # the sign of the way in which it was last held up by an object
 
     def noise(self, name: str) -> float:
         return _NOISE_LENGTH if self._joints[name].kind == "prismatic" else _NOISE_ANGLE
@@ -47,12 +48,13 @@ class Grip:
         send: Callable[[Mapping[str, float]], None],
         now: float,
     ) -> None:
-        self._names, self._send, self.is_over = list(wanted), send, False
+        self._gripper, self._names, self._send, self.is_over = gripper, list(wanted), send, False
         self._start = self._last = self._read(measured)
         self._wanted = self._read(wanted)
         way = self._wanted - self._start
         is_closing = way.sum() * gripper.squeeze > 0
         self._may_stall = is_closing or gripper.squeeze == 0
+        self._way = float(np.sign(way.sum()))
         extra = gripper.squeeze * is_closing
         self._goal = {name: gripper.within_limits(name, wanted[name] + extra) for name in wanted}
         noise, reach = np.array([gripper.noise(name) for name in wanted]), np.abs(way).max()
@@ -67,8 +69,12 @@ class Grip:
             self._last, self._moved_at = positions, now
         has_moved = np.any(np.abs(positions - self._start) > 2 * self._band)
         is_near = np.all(np.abs(positions - self._wanted) <= self._near)
-        if now - self._moved_at >= _STILL and (is_near or (has_moved and self._may_stall)):
-            self.is_over = True
+        # One that already holds something has no further to go.
+        holds = self._gripper.blocked_way == self._way and now - self._began > 2 * _RESEND
+        has_stalled = self._may_stall and (has_moved or holds)
+        if now - self._moved_at >= _STILL and (is_near or has_stalled):
+            is_short = np.any(np.abs(positions - self._read(self._goal)) > 2 * self._band)
+            self.is_over, self._gripper.blocked_way = True, self._way * (has_stalled and is_short)
         elif now - self._moved_at > _NO_ANSWER or now - self._began > _LONGEST:
             how = "did not get to its goal" if has_moved else "is not moving"
             raise Refusal(

@@ -17,7 +17,6 @@ from msoinn_ros.motion.routines import find_steps
 from msoinn_ros.stamps import JITTER, SECOND
 
 LONGEST_ROUTINE = 30 * 60 * SECOND  # a recording ends by itself after this
-_KEPT = 30 * SECOND  # of the arm's way, while no sign has begun a routine
 _LONGEST_UNSEEN_WAY = 0.15  # rad
 
 
@@ -36,7 +35,7 @@ class Recorder:
     def __init__(self, memory: Memory, teach_time: int) -> None:
         self._memory, self._teach_time = memory, teach_time - JITTER
         self._since: dict[str, int] | None = None  # each cue's first stamp in record mode
-        self._before = Take(Episode("", 0, 0, 0, None))
+        self._before = _empty_take()  # the way of the arm while no sign has begun a routine
         self._open: Take | None = None
         self._closed: deque[Take] = deque()
         self._unwound = 0  # ns by which the arm's clock has stepped back
@@ -57,7 +56,7 @@ class Recorder:
 
     def set_recording(self, recording: bool) -> None:
         self._close()
-        self._since, self._before.stamps, self._before.poses = {} if recording else None, [], []
+        self._since, self._before = {} if recording else None, _empty_take()
 
     def lose_unfiled(self) -> None:
         """Stop waiting for showings that the learners will no longer be asked about."""
@@ -71,11 +70,9 @@ class Recorder:
         if self._since is not None:
             take.stamps.append(match.stamp + self._unwound)
             take.poses.append(match.pose)
-            span = take.stamps[-1] - take.stamps[0]
-            if take is self._before and span > 2 * _KEPT:
-                _split(take, take.stamps[-1] - _KEPT, keep_earlier=False)
-            elif span > LONGEST_ROUTINE:
+            if take.stamps[-1] - take.stamps[0] > LONGEST_ROUTINE:
                 self._close()
+                self._before = _empty_take()
 
     def follow_cue(self, match: Match, log: EpisodeLog, shift: int) -> None:
         """`shift` ns bring the cue's stamps onto the arm's clock."""
@@ -143,15 +140,16 @@ class Recorder:
         return any(e.id == other.cluster for _, e in neighbours(self._memory, one.modality, nodes))
 
 
-def _split(
-    take: Take, stamp: int, keep_earlier: bool = True
-) -> tuple[list[int], list[tuple[float, ...]]]:
-    """Cut a take at `stamp`, and return the part that it does not keep."""
+def _empty_take() -> Take:
+    return Take(Episode("", 0, 0, 0, None))
+
+
+def _split(take: Take, stamp: int) -> tuple[list[int], list[tuple[float, ...]]]:
+    """End a take at `stamp`, and return the rest."""
     row = bisect_left(take.stamps, stamp)
-    gone = slice(row, None) if keep_earlier else slice(row)
-    part = take.stamps[gone], take.poses[gone]
-    del take.stamps[gone], take.poses[gone]
-    return part
+    rest = take.stamps[row:], take.poses[row:]
+    del take.stamps[row:], take.poses[row:]
+    return rest
 
 
 def _refusal(why: str, name: str = "") -> Event:

@@ -82,6 +82,14 @@ def test_the_gripper_acts_exactly_at_its_places_and_the_arm_waits_for_it():
     assert kinds(bench) == [("move_started", "recognised"), ("arrived", "recognised")]
 
 
+def test_a_gripper_that_already_holds_something_wider_than_was_shown_goes_on():
+    bench = Bench(**GRIPPER)
+    bench.held = 0.35
+    for order in (PICK[:5], PICK[4:]):
+        bench.start(order).finish()
+        assert kinds(bench)[-1][0] == "arrived"
+
+
 def test_a_single_pose_sets_the_gripper_only_if_it_differs():
     bench = Bench(**GRIPPER).start(routine((0.1, 0, 0, 0.805)))
     bench.finish()
