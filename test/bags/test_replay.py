@@ -74,7 +74,8 @@ def test_a_replay_teaches_and_recalls_every_modality_apart_from_a_real_arm(ros, 
         assert len(re.findall(r"learnt sign \d with pose", printed)) == 2
         foreign = {name for name in topics if not name.startswith(f"/{NAMESPACE}/")}
         assert foreign == {"/diagnostics", "/parameter_events", "/rosout"}
-        assert ["trajectory_msgs/msg/JointTrajectory"] not in topics.values()
+        commands = [name for name, (kind,) in topics.items() if kind.endswith("JointTrajectory")]
+        assert commands == [f"/{NAMESPACE}/{wire.RECALLED_TRAJECTORY}"]
         assert not real_memory.exists() and not default_folder().exists()
 
     watcher, pictures, loads = Probe(NAMESPACE), [], []
