@@ -172,10 +172,8 @@ class Associator:
         settings = self._settings
         scheduler = PaperLessonScheduler if self._is_paper else LessonScheduler
         self._lessons = scheduler(settings.modalities, settings.teach_time, settings.reteach_time)
-        self._recaller, self._watcher = (
-            Recaller(settings, self.memory),
-            Watcher(settings, self.memory),
-        )
+        self._recaller = Recaller(settings, self.memory)
+        self._watcher = Watcher(settings, self.memory)
         self._watcher.set_observing(self.mode is Mode.OBSERVE)
         self._standings = {camera: Standings() for camera in settings.cameras}
         self._heard: dict[str, int] = {}  # on the clock that is furthest ahead

@@ -32,7 +32,7 @@ class Filing(NamedTuple):
 
 
 class Watcher:
-    """It reads the memory, and says what should be added to it. Use never widens what recalls."""
+    """Says what should be added to the memory. Use never widens what recalls."""
 
     def __init__(self, settings: AssociatorSettings, memory: Memory) -> None:
         self._settings, self._memory = settings, memory
@@ -103,12 +103,10 @@ class Watcher:
             return Filing(episode, entry=ranked[0][2] if ranked else None)
         known = episode.recalled if episode.recalled in memory.entries else None
         if known is None:
-            known = self._recognise(
-                replace(episode.views[-1], nearest=(*((c, t) for t, _, c in ranked),))
-            )
-        may_grow = (
-            {State.SEEN, State.OBSERVED} if self._observers or self._leaving else {State.SEEN}
-        )
+            typical = tuple((cluster, distance) for distance, _, cluster in ranked)
+            known = self._recognise(replace(episode.views[-1], nearest=typical))
+        is_observing = self._observers or self._leaving
+        may_grow = {State.SEEN, State.OBSERVED} if is_observing else {State.SEEN}
         if known is not None and memory.entries[known].state not in may_grow:
             return Filing(episode, entry=known)
         same = episode.views[-1].radii.same
