@@ -53,6 +53,7 @@ def test_the_arm_passes_every_via_point_in_order_and_keeps_its_limits(name, from
     bench, vertices = Bench(), np.array(PATHS[name], float)
     bench.controller.from_setpoint, bench.controller.slider = from_setpoint, slider
     bench.start(routine(*vertices)).finish(600)
+    bench.run(1)  # it has arrived within 0.002 rad, and its last leg may still be running
     trail = np.array(bench.trail)
     assert kinds(bench)[-1][0] == "arrived" and trail[-1] == pytest.approx(vertices[-1], abs=1e-3)
     assert distance_from_path(trail, vertices) <= CORNER_CUT and passes_in_order(trail, vertices)
