@@ -5,9 +5,10 @@ lost lesson.
 """
 
 import importlib
-import os
+import multiprocessing
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from benchmarks.tables import print_table
@@ -15,16 +16,22 @@ from msoinn_ros.nodes.spinning import ros_context
 from msoinn_ros.processes import isolate
 
 KILLS = 100
+# After some 17 of its readers have been killed, Fast DDS gets no more of a driver's frames through.
+KILLS_A_DRIVER = 25
+
+
+def survive(first_seed: int) -> Counter[str]:
+    sys.path.append(str(Path(__file__).parents[1] / "test"))
+    isolate()
+    with tempfile.TemporaryDirectory() as folder, ros_context():
+        seeds = range(first_seed, first_seed + KILLS_A_DRIVER)
+        return importlib.import_module("crashes").survive_kills(Path(folder), seeds)
 
 
 def main() -> None:
-    sys.path.append(str(Path(__file__).parents[1] / "test"))
-    isolate()
-    # Over shared memory, a driver is not heard any more once some of its readers have been killed.
-    os.environ["FASTDDS_BUILTIN_TRANSPORTS"] = "UDPv4"
-    with tempfile.TemporaryDirectory() as folder, ros_context():
-        counts = importlib.import_module("crashes").survive_kills(Path(folder), range(KILLS))
-    print_table(["Survived", "Count"], counts.most_common())
+    with multiprocessing.Pool(2, maxtasksperchild=1) as pool:
+        counts = pool.map(survive, range(0, KILLS, KILLS_A_DRIVER), chunksize=1)
+    print_table(["Survived", "Count"], sum(counts, Counter()).most_common())
 
 
 if __name__ == "__main__":
