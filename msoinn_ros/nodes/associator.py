@@ -132,12 +132,10 @@ class AssociatorNode(StageNode):
 
     def _publish_recall(self, recall: Recall) -> None:
         if recall.target == POSE and recall.entry is not None:
-            shift, entry = (
-                self._associator.shift(recall.cue),
-                self._associator.memory.entries[recall.entry],
-            )
+            memory, shift = self._associator.memory, self._associator.shift(recall.cue)
+            entry = memory.entries[recall.entry]
             shown_at = None if recall.shown_at is None else recall.shown_at + shift
-            steps, stamp = self._associator.memory.steps(entry), recall.stamp + shift
+            steps, stamp = memory.steps(entry), recall.stamp + shift
             self._orders.publish(
                 Order(stamp, shown_at, steps, entry.id, entry.name, recall.cue, entry.interrupts)
             )
