@@ -30,6 +30,13 @@ class JointSpace:
             return vector
         return vector + np.round((reference - vector) / math.tau) * self._turn
 
+    def unwrap(self, path: np.ndarray) -> np.ndarray:
+        """Return a copy of an (n, joints) path with each pose aligned to the one before it."""
+        path = np.array(path, float)
+        for index in range(1, len(path)):
+            path[index] = self.align(path[index], path[index - 1])
+        return path
+
     def gaps(self, poses: np.ndarray, pose: np.ndarray) -> np.ndarray:
         """Return the distance from `pose` on each joint, in the shape of `poses`."""
         return np.abs(self.align(poses, pose) - pose) * self.weights

@@ -53,9 +53,8 @@ class MapSearch:
     def find(self) -> tuple[list[int], np.ndarray] | None:
         """Return a way from START to GOAL, and its (n, joints) poses unwrapped from the start."""
         while (nodes := self._search()) is not None:
-            poses = np.array([self._poses[node] for node in nodes])
+            poses = self._limits.space.unwrap(np.array([self._poses[node] for node in nodes]))
             for index in range(1, len(nodes)):
-                poses[index] = self._limits.space.align(poses[index], poses[index - 1])
                 # An edge across the seam of a joint that the limits keep from going round.
                 if self._limits.space.distance(poses[index], poses[index - 1]) > math.pi:
                     self.block_edge(nodes[index - 1], nodes[index])

@@ -76,8 +76,7 @@ class Router:
             raise Refusal(Reason.COLLISION, f"in the routine, {contact}")
 
     def _first_contact(self, path: np.ndarray, checker: "Checker") -> "Contact | None":
-        for index in range(1, len(path)):
-            path[index] = self._limits.space.align(path[index], path[index - 1])
+        path = self._limits.space.unwrap(path)
         for one, other in pairwise(path):
             if contact := checker.line(one, other):
                 return contact
