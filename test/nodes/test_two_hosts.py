@@ -11,14 +11,16 @@ from msoinn_ros.waiting import wait_for
 
 
 def outlast_every_lease(rig):
-    """Wait until DDS gives up on a node that spoke after the cut, and so on all beyond the cut.
+    """Wait until DDS gives up on all beyond the cut, and on a node that spoke after it.
 
-    Fast DDS may never rejoin two nodes of which only one has given up on the other.
+    Fast DDS may never rejoin two nodes of which only one has given up on the other. Leases end
+    in no fixed order, as each runs from its node's last announcement.
     """
     rig.client.stop()
     rig.kill("arm_commander")
-    wait_for(lambda: "arm_commander" not in rig.probe.get_node_names(), "the leases to end", 90)
-    assert rig.probe.count_publishers("msoinn/camera/matches") == 0
+    gone = {"arm_commander", "camera_features", "camera_learner"}
+    wait_for(lambda: gone.isdisjoint(rig.probe.get_node_names()), "the leases to end", 90)
+    wait_for(lambda: not rig.probe.count_publishers("msoinn/camera/matches"), "their topics", 30)
 
 
 def teach_across_a_cut(memory, camera_host):
