@@ -16,7 +16,7 @@ TOOLS = [
     "matplotlib",
     "Pillow>=10.1",
 ]
-MESSAGES = ["sensor-msgs", "trajectory-msgs", "diagnostic-msgs", "std-srvs"]
+MESSAGES = ["sensor-msgs", "trajectory-msgs", "nav-msgs", "diagnostic-msgs", "std-srvs"]
 
 
 def without_ros(distribution: str) -> list[str]:

@@ -1,4 +1,5 @@
-# The arm in the Gazebo world. See docs/simulation.md.
+# The arm in the Gazebo world, as a real cell's file would be: limits and geometry come from
+# robot_description, and speed and supervision are the defaults. See docs/simulation.md.
 
 /**:
   ros__parameters:
@@ -8,10 +9,10 @@ arm_commander:
   ros__parameters:
     topic: arm_controller/joint_trajectory
     joints: [base_yaw, shoulder, elbow, forearm_roll, wrist_pitch, tool_roll]
-    lower_limits: [-2.9, -1.6, -2.3, -2.9, -1.9, -2.9]
-    upper_limits: [2.9, 1.6, 2.3, 2.9, 1.9, 2.9]
-    speed_limits: [3.0, 3.0, 3.0, 3.0, 3.0, 3.0]
-    speed: 2.0 # far too fast beside people
-    point_period: 0.02 # Gazebo's controller does not interpolate, so one point per physics step
-    path_tolerance: 0.5 # at this speed, a command that is 0.25 s late
-    stale_after: 2.0 # Gazebo stands still while a slow machine renders
+    point_period: 0.01 # Gazebo's controller does not interpolate, so one point per physics step
+    obstacles:
+      - bench plane at 0 0 0
+      - pillar cylinder radius 0.035 length 0.4 at 0.239 -0.308 0.2
+      - left_tray box size 0.33 0.12 0.08 at 0.455 -0.111 0.009 rpy 0 0.12 -0.24
+      - right_tray box size 0.33 0.12 0.08 at 0 -0.468 0.009 rpy 0 0.12 -1.57
+      - camera_stand box size 0.075 0.075 0.43 at -0.46 0.27 0.215

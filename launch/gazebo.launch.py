@@ -22,12 +22,15 @@ from msoinn_ros.nodes.launching import declare_arguments, pipeline_processes
 from msoinn_ros.simulation import gazebo
 from msoinn_ros.simulation.routes import shipped_routes
 from msoinn_ros.simulation.scene import write_world
+from msoinn_ros.simulation.tasks import CAMERAS, TASKS, Setup
 
 _BRIDGES: dict[str, dict[str, Any]] = {
     "ros_gz": {"package": "ros_gz_bridge", "executable": "parameter_bridge"},
     "python": {"executable": sys.executable, "arguments": ["-m", gazebo.BRIDGE]},
 }
 _CHOICES = {  # the first is the default
+    "task": (list(TASKS), "Signs recall poses, or sort blocks"),
+    "camera": (list(CAMERAS), "On a stand, or on the arm"),
     "headless": (["false", "true"], "true to open no window"),
     "bridge": (list(_BRIDGES), "ros_gz_bridge, or the stand-in on Gazebo's Python bindings"),
     "teacher": (["false", "true", "short"], "Play the script, or its short version, and then end"),
@@ -51,11 +54,12 @@ def generate_launch_description() -> LaunchDescription:
 
 def _processes(context: Any) -> list[Any]:
     given = context.launch_configurations
+    setup = Setup(given["task"], given["camera"])
     folder = Path(tempfile.mkdtemp(prefix="msoinn_world_"))
     context.register_event_handler(
         OnShutdown(on_shutdown=lambda *_: shutil.rmtree(folder, ignore_errors=True))
     )
-    commands = gazebo.commands(write_world(folder), given["headless"] == "true")
+    commands = gazebo.commands(write_world(folder, setup), given["headless"] == "true")
     if given["teacher"] != "false":
         given["memory"] = given["memory"] or str(folder / "memory")  # it starts from nothing
     vital = {"output": "screen", "on_exit": Shutdown()}
@@ -67,11 +71,19 @@ def _processes(context: Any) -> list[Any]:
             parameters=[{"config_file": str(shipped_routes())}],
             **vital,
         ),
+        Node(
+            executable=sys.executable,
+            arguments=["-m", gazebo.DESCRIBER],
+            exec_name="describer",
+            namespace=given["namespace"],
+            **vital,
+        ),
         *(ExecuteProcess(cmd=command, name=name, **vital) for name, command in commands.items()),
-        *pipeline_processes(context, [gazebo.CONFIGURATION]),
+        *pipeline_processes(context, setup.files, memory=setup.default_memory(given["namespace"])),
     ]
     if given["teacher"] != "false":
-        words = ["sim", "--attach", f"--namespace={given['namespace']}", f"--seed={given['seed']}"]
+        words = ["sim", "--attach"]
+        words += [f"--{name}={given[name]}" for name in ("namespace", "seed", "task", "camera")]
         if given["teacher"] == "short":
             words.append("--short")
         teacher = Node(

@@ -38,11 +38,15 @@ def config_files(argument: str) -> list[str]:
 
 
 def pipeline_processes(
-    context: Any, files: Sequence[str] = (), leave_out: Collection[str] = ()
+    context: Any,
+    files: Sequence[str] = (),
+    leave_out: Collection[str] = (),
+    memory: Path | None = None,
 ) -> list[Any]:
     """Return an action per node. `files` are read before the user's `config`.
 
-    A node that crashes is started again. One that refuses its settings ends the launch.
+    `memory` is the folder to use if the user names none. A node that crashes is started again.
+    One that refuses its settings ends the launch.
     """
     given = context.launch_configurations
     files = [*files, *config_files(given["config"])]
@@ -50,6 +54,8 @@ def pipeline_processes(
         f"associator.{name}={given[name]}" for name in ("memory", "use_sim_time") if given[name]
     ]
     configuration = load_configuration(files, assignments, given["namespace"])
+    if memory and not configuration.associator.memory:
+        assignments.append(f"associator.memory={memory}")
     words = run_words(given["namespace"], files, assignments)
     return [
         Node(

@@ -7,14 +7,16 @@ from PIL import Image, ImageDraw, ImageFont
 
 from msoinn_ros.stamps import SECOND
 
-_SPEED_UP = 1.5
 _BAR, _FONT_SIZE = 36, 19  # pixels
 _BAR_COLOUR = (32, 36, 44)
 _COLOURS, _SAMPLED_FRAMES = 160, 40
 
 
 class Animation:
-    def __init__(self) -> None:
+    """Plays `speed_up` times as fast as it was filmed."""
+
+    def __init__(self, speed_up: float) -> None:
+        self._speed_up = speed_up
         self.frames: list[tuple[int, np.ndarray, str]] = []
 
     def add(self, stamp: int, rgb: np.ndarray, caption: str) -> None:
@@ -29,7 +31,7 @@ class Animation:
         )
         palette = Image.fromarray(samples).quantize(_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=2)
         first, *rest = (p.quantize(palette=palette, dither=Image.Dither.NONE) for p in pictures)
-        centiseconds = np.rint(np.diff(stamps) / SECOND / _SPEED_UP * 100).astype(int)
+        centiseconds = np.rint(np.diff(stamps) / SECOND / self._speed_up * 100).astype(int)
         durations = [*(10 * centiseconds).tolist(), 500]
         first.save(path, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
 

@@ -11,8 +11,8 @@ from msoinn_ros.errors import MsoinnError
 
 PARTS = Path(__file__).resolve().parent / "world"
 NAMESPACE = "sim"
-CONFIGURATION = "gazebo"  # the shipped parameter file
 BRIDGE = "msoinn_ros.simulation.ros.bridge"  # the module that stands in for ros_gz_bridge
+DESCRIBER = "msoinn_ros.simulation.ros.describer"  # and the one that publishes the URDF
 
 # The names of gz.transport and gz.msgs end in these in Jetty, Ionic and Harmonic.
 _VERSIONS = (("", ""), ("14", "11"), ("13", "10"))

@@ -9,13 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from msoinn_ros.simulation.script import POSES, TOLERANCE, gap
 
 from msoinn_ros.cli import main
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.processes import MSOINN, running
 from msoinn_ros.simulation import gazebo
 from msoinn_ros.simulation.scene import ARM
-from msoinn_ros.simulation.script import POSES, TOLERANCE, gap
 
 SIM = [*MSOINN, "sim", "--headless"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

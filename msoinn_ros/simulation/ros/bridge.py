@@ -15,11 +15,13 @@ from typing import Any
 
 import rclpy
 from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point, Pose, PoseWithCovariance, Quaternion
+from nav_msgs.msg import Odometry
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image, JointState
-from std_msgs.msg import Header
+from std_msgs.msg import Empty, Header, String
 from trajectory_msgs.msg import JointTrajectory
 
 from msoinn_ros.errors import MsoinnError
@@ -58,6 +60,21 @@ def _joint_state(model: Any) -> JointState:
     )
 
 
+def _odometry(odometry: Any) -> Odometry:
+    """Carry the pose and the frames' names, and leave the twist out."""
+    at, turned = odometry.pose.position, odometry.pose.orientation
+    frames = {entry.key: entry.value[0] for entry in odometry.header.data}
+    pose = Pose(
+        position=Point(x=at.x, y=at.y, z=at.z),
+        orientation=Quaternion(x=turned.x, y=turned.y, z=turned.z, w=turned.w),
+    )
+    return Odometry(
+        header=Header(stamp=_time(odometry.header.stamp), frame_id=frames["frame_id"]),
+        child_frame_id=frames["child_frame_id"],
+        pose=PoseWithCovariance(pose=pose),
+    )
+
+
 def _trajectory(command: JointTrajectory) -> dict[str, Any]:
     """Gazebo's controller has no use for the stamp or the accelerations."""
     points = [
@@ -75,19 +92,15 @@ def _trajectory(command: JointTrajectory) -> dict[str, Any]:
     return {"joint_names": command.joint_names if points else [], "points": points}
 
 
-_CONVERSIONS: dict[tuple[str, str, str], tuple[type, str, Callable[[Any], Any]]] = {
-    ("GZ_TO_ROS", "rosgraph_msgs/msg/Clock", "gz.msgs.Clock"): (Clock, "clock", _clock),
-    ("GZ_TO_ROS", "sensor_msgs/msg/Image", "gz.msgs.Image"): (Image, "image", _image),
-    ("GZ_TO_ROS", "sensor_msgs/msg/JointState", "gz.msgs.Model"): (
-        JointState,
-        "model",
-        _joint_state,
-    ),
-    ("ROS_TO_GZ", "trajectory_msgs/msg/JointTrajectory", "gz.msgs.JointTrajectory"): (
-        JointTrajectory,
-        "joint_trajectory",
-        _trajectory,
-    ),
+# By direction and Gazebo's type: the ROS type, the module that has Gazebo's, and the conversion.
+_CONVERSIONS: dict[tuple[str, str], tuple[type, str, Callable[[Any], Any]]] = {
+    ("GZ_TO_ROS", "Clock"): (Clock, "clock", _clock),
+    ("GZ_TO_ROS", "Image"): (Image, "image", _image),
+    ("GZ_TO_ROS", "Model"): (JointState, "model", _joint_state),
+    ("GZ_TO_ROS", "Odometry"): (Odometry, "odometry", _odometry),
+    ("GZ_TO_ROS", "StringMsg"): (String, "stringmsg", lambda text: String(data=text.data)),
+    ("ROS_TO_GZ", "Empty"): (Empty, "empty", lambda _: {}),
+    ("ROS_TO_GZ", "JointTrajectory"): (JointTrajectory, "joint_trajectory", _trajectory),
 }
 
 
@@ -106,12 +119,13 @@ class Bridge(Node):
         self.destroy_node()
 
     def _open(self, route: Route) -> None:
-        kind = (route.direction, route.ros_type_name, route.gz_type_name)
-        if kind not in _CONVERSIONS:
-            raise MsoinnError(f"{route.ros_topic_name}: {' '.join(kind)} needs ros_gz_bridge")
-        ros_type, module, convert = _CONVERSIONS[kind]
-        definitions = importlib.import_module(f"{self._messages.__name__}.{module}_pb2")
-        gz_type = getattr(definitions, route.gz_type_name.removeprefix("gz.msgs."))
+        name = route.gz_type_name.removeprefix("gz.msgs.")
+        conversion = _CONVERSIONS.get((route.direction, name))
+        if not conversion or not route.ros_type_name.endswith(f"/{conversion[0].__name__}"):
+            kind = f"{route.direction} {route.ros_type_name} {route.gz_type_name}"
+            raise MsoinnError(f"{route.ros_topic_name}: {kind} needs ros_gz_bridge")
+        ros_type, module, convert = conversion
+        gz_type = getattr(importlib.import_module(f"{self._messages.__name__}.{module}_pb2"), name)
         carry = self._to_ros if route.direction == "GZ_TO_ROS" else self._to_gazebo
         carry(route, ros_type, gz_type, convert)
 

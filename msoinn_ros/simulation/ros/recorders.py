@@ -33,7 +33,7 @@ def recording(scene: SceneControl, path: Path | None) -> Iterator[None]:
     with open_bag(path, {t: f"sensor_msgs/msg/{k.__name__}" for t, k in kinds.items()}) as write:
 
         def on_message(topic: str, data: bytes) -> None:
-            write(topic, scene.now, data)
+            write(topic, scene.arm.now, data)
             heard.add(topic)
 
         for topic, kind in kinds.items():
@@ -44,14 +44,16 @@ def recording(scene: SceneControl, path: Path | None) -> Iterator[None]:
 
 
 @contextmanager
-def filming(scene: SceneControl, path: Path | None, caption: Callable[[], str]) -> Iterator[None]:
+def filming(
+    scene: SceneControl, path: Path | None, speed_up: float, caption: Callable[[], str]
+) -> Iterator[None]:
     """Write the overview camera's frames to a GIF, if there is a path."""
     if path is None:
         yield
         return
     from msoinn_ros.simulation.animation import Animation  # nor Pillow
 
-    node, animation = Node("msoinn_film", namespace=scene.get_namespace()), Animation()
+    node, animation = Node("msoinn_film", namespace=scene.get_namespace()), Animation(speed_up)
 
     def on_frame(frame: Image) -> None:
         animation.add(stamp_of(frame, received=0), decode_frame(frame)[..., ::-1], caption())

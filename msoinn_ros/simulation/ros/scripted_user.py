@@ -1,17 +1,18 @@
-"""The scripted user: it teaches signs, shows them again, and watches what the arm does."""
+"""What the scripted users of both tasks have in common."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Generic, TypeVar
 
-from msoinn_ros.client import Client, Kind, Mode, Motion
+from msoinn_ros.client import Client, Event, Kind, Mode, Motion, Reason
 from msoinn_ros.config.configuration import ASSOCIATOR, COMMANDER
-from msoinn_ros.simulation.presenter import View
 from msoinn_ros.simulation.ros.recorders import recording
 from msoinn_ros.simulation.ros.scene_control import SceneControl
-from msoinn_ros.simulation.script import HOME, POSES, SHOWING_TIME, Outcome, gap, judge
-from msoinn_ros.wording import announcement
+from msoinn_ros.simulation.verdicts import SHOWING_TIME, Outcome, has_moved
 
-_AWAY = 0.3  # rad; the arm starts each showing at least this far from the sign's pose
+Trial = TypeVar("Trial")
 
 
 def start_recalling(scene: SceneControl, client: Client) -> str:
@@ -21,66 +22,65 @@ def start_recalling(scene: SceneControl, client: Client) -> str:
     return client.enable_motion()
 
 
-class ScriptedUser:
-    def __init__(self, scene: SceneControl, client: Client) -> None:
-        self._scene, self._client = scene, client
-        self.caption = "Teach: pose the arm, and show it a sign"  # for the animation
+def wait_for_rest(scene: SceneControl, client: Client) -> None:
+    """Wait until the arm is still, and not just pausing in a routine."""
+    scene.wait(
+        lambda: scene.arm.is_still() and client.motion is not Motion.MOVING, "the arm to rest"
+    )
 
-    def teach(self, lessons: Sequence[tuple[str, View]], bag: Path | None) -> None:
-        print("Teaching: the arm holds a pose while the camera sees a sign.", flush=True)
-        with recording(self._scene, bag):
-            self._client.set_mode(Mode.TEACH)
-            for lesson in lessons:
-                self._teach(*lesson)
-        self._client.set_mode(Mode.RECALL)
-        self._scene.pose(HOME)
 
-    def examine(self, trials: Sequence[tuple[str, View]], bag: Path | None) -> list[Outcome]:
+class ScriptedUser(ABC, Generic[Trial]):
+    """Teaches signs, shows them again, and watches what the arm does."""
+
+    SPEED_UP: float  # of the animation
+    NEVER_TAUGHT = "A sign that was never taught moves nothing"
+
+    def __init__(self, scene: SceneControl, client: Client, trials: Sequence[Trial]) -> None:
+        self._scene, self._arm, self._client, self._trials = scene, scene.arm, client, trials
+        self.caption = ""  # for the animation
+        self.unasked = 0  # times that the arm moved, or something was recalled, with no sign shown
+
+    def play(self, bags: Path | None) -> list[Outcome]:
+        """Return the outcomes. They end with the showing in which the arm touches anything."""
+        with recording(self._scene, bags and bags / "teach"):
+            self.teach()
         print("Recalling: each sign is shown from a new viewpoint, with motion on.", flush=True)
         start_recalling(self._scene, self._client)
-        with recording(self._scene, bag):
-            return [self._try(*trial) for trial in trials]
+        self._client.take_events()
+        with recording(self._scene, bags and bags / "recall"):
+            return [self.examine(trial) for trial in self._trials if not self._arm.contacts]
 
-    def _teach(self, sign: str, view: View) -> None:
-        scene, client = self._scene, self._client
-        scene.pose(POSES[sign])
-        scene.show(sign, view, SHOWING_TIME)
-        state = client.says(ASSOCIATOR)
-        scene.hide()
-        news = (
-            announcement(e for e in client.take_events() if e.kind is Kind.LEARNT)
-            or f"nothing yet ({state})"
-        )
-        print(f"  {sign:<14} {news}", flush=True)
+    @abstractmethod
+    def teach(self) -> None:
+        """Give every lesson, and leave the arm at rest."""
 
-    def _try(self, sign: str, view: View) -> Outcome:
-        scene, client = self._scene, self._client
-        if sign in POSES and gap(scene.position, POSES[sign]) < _AWAY:
-            client.stop()
-            scene.pose(HOME)
-        client.enable_motion()  # a stop fails its own showing, and not all that follow
-        self.caption = (
-            "Recall: the sign alone brings its pose back"
-            if sign in POSES
-            else "A sign that was never taught moves nothing"
-        )
-        start = scene.now
-        client.take_events()
-        scene.show(sign, view, SHOWING_TIME)
-        scene.wait(self._is_at_rest, "the arm to arrive")
-        state = client.says(ASSOCIATOR)
-        scene.hide()
-        scene.wait(self._is_at_rest, "the arm to rest")  # the empty room must move nothing
-        recognised = (event for event in client.take_events() if event.kind is Kind.RECOGNISED)
-        recalls = {event.stamp: scene.in_order(event.pose) for event in recognised}
-        outcome = judge(sign, view, start, scene.path_since(start), recalls)
+    @abstractmethod
+    def examine(self, trial: Trial) -> Outcome:
+        """Show one sign, and judge what comes of it."""
 
-        error = outcome.end_error
-        detail = "never taught" if error is None else f"{error:.4f} rad from its pose"
+    @contextmanager
+    def _expecting_nothing(self) -> Iterator[None]:
+        start = self._arm.now
+        yield
+        wait_for_rest(self._scene, self._client)
+        if self._recalls() or has_moved(self._arm.path_since(start)):
+            self.unasked += 1
+            print(f"  With no sign shown: {self._client.says(COMMANDER)}", flush=True)
+
+    def _recalls(self) -> list[Event]:
+        """Take the events, and return those that could have moved the arm."""
+        events = self._client.take_events()
+        return [e for e in events if (e.kind, e.reason) == (Kind.RECOGNISED, Reason.ARRIVED)]
+
+    def _show(self, sign: str) -> str:
+        """Raise a sign for the time of one showing. Return what the associator then says."""
+        self._scene.show(sign, SHOWING_TIME)
+        return self._state()
+
+    def _state(self) -> str:
+        return self._client.says(ASSOCIATOR)
+
+    def _tell(self, outcome: Outcome, detail: str, state: str) -> None:
         if not outcome.passed:
-            detail += f" ({state}; {client.says(COMMANDER)})"
-        print(f"  {sign:<14} {outcome.verdict.value:<9} {detail}", flush=True)
-        return outcome
-
-    def _is_at_rest(self) -> bool:
-        return self._scene.is_still() and self._client.motion is not Motion.MOVING
+            detail += f" ({state}; {self._client.says(COMMANDER)})"
+        print(f"  {outcome.sign:<14} {outcome.verdict.value:<9} {detail}", flush=True)
