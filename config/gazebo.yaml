@@ -9,7 +9,7 @@ arm_commander:
   ros__parameters:
     topic: arm_controller/joint_trajectory
     joints: [base_yaw, shoulder, elbow, forearm_roll, wrist_pitch, tool_roll]
-    point_period: 0.01 # Gazebo's controller does not interpolate, so one point per physics step
+    point_period: 0.01 # Gazebo's controller does not interpolate, so it needs many points
     obstacles:
       - bench plane at 0 0 0
       - pillar cylinder radius 0.035 length 0.4 at 0.239 -0.308 0.2

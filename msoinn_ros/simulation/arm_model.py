@@ -9,9 +9,7 @@ from msoinn_ros.simulation.sdf import add, add_servo, add_system
 from msoinn_ros.simulation.sensors import add_camera, add_contact_sensor
 from msoinn_ros.simulation.tasks import Setup
 
-# A joint's stiffness is its damping over this time, by which it then lags. Under two physics steps,
-# it would ring.
-_LAG = 0.02  # s
+_LAG = 0.02  # s by which a joint trails its target: its damping over its stiffness
 _SAG_TIME = 0.5  # s in which a servo's integrator takes up a new load; nothing else knows gravity
 _FINGER_GAINS = {"position_p_gain": 600, "velocity_p_gain": 8}  # N/m and N s/m
 _INNER_LINKS = ("base", "turret", "upper_arm", "forearm")  # all that the rest can fold onto

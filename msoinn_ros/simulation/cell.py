@@ -30,7 +30,7 @@ COLOURS = {"left": (0.1, 0.35, 0.8), "right": (0.1, 0.6, 0.25)}  # of each tray,
 
 # A tray slopes away from the arm, so each block slides off the place where the next is dropped.
 _LENGTH, _WIDTH, _RIM, _WALL, _SLOPE, _SLIPPERY = 0.3, 0.09, 0.02, 0.012, 0.12, 0.05
-_FLOOR = 0.05  # m thick, mostly within the bench; a block falls 8 mm in one physics step
+_FLOOR = 0.05  # m thick, mostly within the bench; a block falls 4 mm in one physics step
 _DARK = (0.15, 0.16, 0.18)
 # Blocks rest on the bench and in the trays, so contacts are sensed by a twin that they do not feel.
 _BLOCKS, _NOT_BLOCKS = 0x01, 0x02

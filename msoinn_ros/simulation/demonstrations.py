@@ -48,7 +48,7 @@ ROUTINES: dict[str, Sequence[Action]] = {  # each begins at READY
     "park": _way(READY, SPOTS["park"]),
 }
 
-_PERIOD = 0.02  # s between a command's points
+_PERIOD = 0.01  # s between a command's points
 _SPEED, _HESITATION, _GRIP_TIME = 0.6, 0.35, 1.6  # rad/s, s at each spot, s
 _ROUNDING = 0.25  # s over which a hand blends one stroke into the next
 _TREMORS = ((8.0, 12.0, 0.003), (0.4, 1.5, 0.004))  # tremor and sway: a band in Hz, and rad

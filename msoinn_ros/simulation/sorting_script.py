@@ -13,10 +13,10 @@ from msoinn_ros.simulation.household import LIGHTS
 from msoinn_ros.simulation.presenter import View
 from msoinn_ros.simulation.verdicts import Outcome, Verdict, judge_motion
 
-CARDS = {"turn_left": "left", "turn_right": "right", "parking": "park"}  # and their routines
+CARDS = {"turn_left": "left", "turn_right": "right", "stop": "park"}  # and their routines
 LYING_CARD = "turn_right"  # a larger copy of it leans on the counter throughout
-_NEVER_TAUGHT = ("keep_left", "ahead_only", "keep_right", "stop")  # the first three look alike
-_ORDERS = {"turn_left": 5, "turn_right": 4, "parking": 3}
+_NEVER_TAUGHT = ("keep_left", "ahead_only", "no_entry", "keep_right")  # each is like a taught one
+_ORDERS = {"turn_left": 5, "turn_right": 4, "stop": 3}
 
 Places = Mapping[str, str]  # where each block is, by its name
 
@@ -52,7 +52,7 @@ def write_sorting_script(seed: int, short: bool = False) -> SortingScript:
     shown = [sign for sign, times in _ORDERS.items() for _ in range(1 if short else times)]
     shown += _NEVER_TAUGHT[:1] if short else _NEVER_TAUGHT
     rng.shuffle(shown)
-    while ("parking", "parking") in pairwise(sign for sign in shown if sign in CARDS):
+    while ("stop", "stop") in pairwise(sign for sign in shown if sign in CARDS):
         rng.shuffle(shown)  # an arm that is parked already would prove nothing by ending there
     lights = cycle([*LIGHTS][::-1])
     moments = cycle([list(Moment)[index] for index in rng.permutation(len(Moment))])

@@ -63,9 +63,9 @@ class ArrivalTracker:
         `picture` is its upright (96, 96, 3) BGR picture.
         """
         view = next((v for v in reversed(self._views) if v.stamp <= stamp), self._views[0])
-        if any(thing.is_partly_hidden(view, place) for thing in self._things):
-            return None
         look = look_of(picture)
+        if any(thing.is_partly_hidden(view, place, look) for thing in self._things):
+            return None
         candidates = sorted(self._things, key=lambda t: (t.place.offset(place) >= 0.2, t.unseen))
         if thing := next((t for t in candidates if t.is_it(view, place, look)), None):
             self._things.remove(thing)

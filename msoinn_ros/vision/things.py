@@ -17,7 +17,9 @@ STILL_THERE = 0.75  # the correlation at which a place shows a thing, though it 
 
 _LOOK_SIZE = 16  # pixels
 _ALIKE, _SAME = 0.4, 0.85  # correlations: from one frame to the next, and after an interruption
-_UNMOVED = 0.95
+_SLIVER, _PART, _LEAST_PIXELS = 0.03, 0.15, 8  # of its details, by which a covered thing is known
+_REST = SECOND // 4
+_SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
 _TRAIL = SECOND * 7 // 10
 
 
@@ -41,6 +43,7 @@ class Thing:
         self._first_view, self._first_place = view, place
         self._trail: deque[tuple[int, Place]] = deque()
         self._home = view, place  # where it last settled, and how it looked there
+        self._home_look, self._has_rested = look, False
         self.sight(view, place, look)
 
     @property
@@ -53,26 +56,39 @@ class Thing:
     def sight(self, view: View, place: Place, look: np.ndarray) -> None:
         self.view, self.place, self._look = view, place, look
         self.unseen = self.absent = 0
-        has_moved = self._home[1].offset(place) > 0.1 or not self.is_in(view)
-        if has_moved and not (self._home[1].holds(place) and self._is_unmoved(view, place)):
-            self._home = view, place
+        home_view, home = self._home
+        has_moved = home.offset(place) > 0.1 or not self.is_in(view)
+        if has_moved and not (
+            view.likeness(home_view.patch(home), home, 0) > _SAME
+            or self._is_covered(view, home, _PART)
+        ):
+            self._home, self._home_look, self._has_rested = (view, place), look, False
+        elif not self._has_rested and abs(view.stamp - home_view.stamp) >= _REST:
+            details, kept = view.details_kept(home_view, home.window())
+            self._has_rested = share(kept, details) > 0.5
         self._trail.append((view.stamp, place))
         while not 0 <= view.stamp - self._trail[0][0] <= _TRAIL:
             self._trail.popleft()
         if not self.has_arrived and self._has_moved_against_its_background():
             self.regard_as(Standing.HELD)
 
-    def is_partly_hidden(self, view: View, place: Place) -> bool:
+    def is_partly_hidden(self, view: View, place: Place, look: np.ndarray) -> bool:
         """Tell whether a sighting is of what shows of this thing behind something else."""
-        home_view, home = self._home
-        if not home.holds(place) or self._likeness_to_home(view) > _SAME:
-            return False
-        return share(~view.agrees(home_view), _around(home)) > 0.1 and self._is_unmoved(view, place)
+        return (
+            self._home[1].way_to(place) < 1
+            and not self._looks_as_at_home(view, look)
+            and self._is_covered(view, place, _SLIVER)
+        )
 
     def is_it(self, view: View, place: Place, look: np.ndarray) -> bool:
         """Tell whether a sighting is of this thing."""
         offset, likeness = self.place.offset(place), _correlation(self._look, look)
         if offset < 0.25 and (likeness > _SAME or self._likeness_to_home(view) > _SAME):
+            return True
+        home = self._home[1]
+        # The finder may take something beside it for a part of it.
+        is_home = home.offset(place) < 0.4 or place.encloses(home)
+        if is_home and self._looks_as_at_home(view, look):
             return True
         if self.unseen >= GONE:
             return False
@@ -86,16 +102,24 @@ class Thing:
 
     def is_absent_from(self, view: View) -> bool:
         """Tell whether a view shows its place empty, and not just hidden."""
+        home_view, home = self._home
         if self.is_in(view) or view.is_dark:
+            return False
+        # Without a view from before, some details in its box may be the background's.
+        if self._is_covered(view, home, _SLIVER if self.behind else _PART):
             return False
         if self.place.way_to(self._trail[0][1]) > 0.5:  # it was last seen being carried off
             return True
-        home_view, home = self._home
         if any(share(view.agrees(before), home.cells(1)) >= 0.85 for before in self.behind):
             return True
-        # Whatever passes in front covers more than the thing.
-        around = _around(home)
-        return share(view.agrees(home_view), around) >= 0.9 if around.any() else view.is_blank
+        if any(view.is_relit(before, home.cells(1.6)) for before in self.behind[:2]):
+            return True
+        # Whatever passes in front covers more than the thing, if only on the side that it is from.
+        around, agreeing = _around(home), view.agrees(home_view)
+        if not around.any():
+            return view.is_blank
+        sides = [around & home.shifted(*way).cells(0.8) for way in _SIDES]
+        return share(agreeing, around) >= 0.9 and all(share(~agreeing, s) < 0.4 for s in sides)
 
     def has_background_stayed(self, view: View) -> bool | None:
         """Tell whether the camera points as it did at the first sighting; None if nothing shows."""
@@ -110,12 +134,27 @@ class Thing:
             and self.has_background_stayed(self.view) is True
         )
 
-    def _is_unmoved(self, view: View, part: Place) -> bool:
-        """Tell whether one half or another of a part of it is just as it was."""
-        x, y, width, height = part
-        halves = [Place(x + side * width / 4, y, width / 2, height) for side in (-1, 1)]
-        halves += [Place(x, y + side * height / 4, width, height / 2) for side in (-1, 1)]
-        return any(_correlation(view.patch(h), self._home[0].patch(h)) > _UNMOVED for h in halves)
+    def _is_covered(self, view: View, place: Place, least: float) -> bool:
+        """Tell whether a share of its details is within a place, unchanged, and the rest covered.
+
+        A cover breaks its outline or changes its surroundings. A look-alike that is put in the
+        very same place does neither. Of what has never rested, details stay only by chance.
+        """
+        if not self._has_rested:
+            return False
+        home_view, home = self._home
+        window = home.window()
+        details, kept = view.details_kept(home_view, window)
+        for before in self.behind[:1]:
+            details &= ~before.details_kept(home_view, window)[1]  # those are the background's
+        shown = np.count_nonzero(details & kept & place.disc(window, 1.05))
+        return shown >= max(least * np.count_nonzero(details), _LEAST_PIXELS) and (
+            share(~kept, details & ~home.disc(window, 0.85)) > 0.1
+            or share(~view.agrees(home_view), _around(home)) > 0.1
+        )
+
+    def _looks_as_at_home(self, view: View, look: np.ndarray) -> bool:
+        return _correlation(look, self._home_look) > _SAME or self._likeness_to_home(view) > _SAME
 
     def _likeness_to_home(self, view: View) -> float:
         home_view, home = self._home

@@ -15,6 +15,8 @@ _LOG = np.log(np.arange(256, dtype=np.float32) + 16)
 _DARK = float(_LOG[20])
 _MOST_RELIGHTING = 0.5  # in the logarithm of brightness
 _LEAST_LANDMARKS = 3
+_KEPT_DETAIL = 0.04  # of its variance, by which the change in a detail may vary
+_KEPT_EDGE = 0.6  # the correlation, of either sign, of a cell that shows the same edges
 _NOISE, _TEXTURE = 0.06, 0.05  # likewise: a difference that means nothing, and a cell's spread
 
 
@@ -42,12 +44,22 @@ class Place(NamedTuple):
         size = max(self.width, self.height, other.width, other.height)
         return max(abs(other.x - self.x), abs(other.y - self.y)) / size
 
-    def holds(self, other: "Place") -> bool:
-        """Tell whether another box lies within this one, give or take a tenth of its size."""
+    def shifted(self, right: float, down: float) -> "Place":
+        """Return the box moved by that many of its widths and heights."""
+        return self._replace(x=self.x + right * self.width, y=self.y + down * self.height)
+
+    def encloses(self, other: "Place") -> bool:
+        """Tell whether the middle of another box, over half of it each way, lies within this."""
         return (
-            abs(other.x - self.x) + other.width / 2 <= 0.6 * self.width
-            and abs(other.y - self.y) + other.height / 2 <= 0.6 * self.height
+            abs(other.x - self.x) + 0.3 * other.width <= self.width / 2
+            and abs(other.y - self.y) + 0.3 * other.height <= self.height / 2
         )
+
+    def disc(self, window: tuple[slice, slice], zoom: float = 1.0) -> np.ndarray:
+        """Return a mask of the pixels of a window that lie in the box's inscribed ellipse."""
+        rows, columns = np.ogrid[window]
+        across, down = (columns + 0.5 - self.x) / self.width, (rows + 0.5 - self.y) / self.height
+        return across**2 + down**2 <= zoom**2 / 4
 
     def window(self, zoom: float = 1.0, border: float = 0.0) -> tuple[slice, slice]:
         """Return the rows and the columns of the box, enlarged about its centre."""
@@ -112,6 +124,12 @@ class View:
             return 0.0
         return float(cv2.matchTemplate(window - window.mean(), patch, cv2.TM_CCOEFF_NORMED).max())
 
+    def details_kept(self, before: "View", window: tuple[slice, slice]) -> tuple[np.ndarray, ...]:
+        """Return masks of a window's pixels: those at an edge in `before`, and those unchanged."""
+        detail = _local_variance(before.image[window])
+        change = _local_variance(self.image[window] - before.image[window])
+        return detail > 2 * _TEXTURE**2, change < _KEPT_DETAIL * detail
+
     def agrees(self, other: "View") -> np.ndarray:
         """Return a mask of the cells that show the same in `other`."""
         if other not in self._agreements:  # many things ask about the same few views
@@ -128,6 +146,18 @@ class View:
             return share(self._is_same_as(other), other.landmarks & outside) >= 0.6
         changed = ~self._is_same_as(other) & other.textured & outside
         return False if np.count_nonzero(changed) >= _LEAST_LANDMARKS else None
+
+    def is_relit(self, before: "View", cells: np.ndarray) -> bool:
+        """Tell whether this is an earlier view in other light: above all within the mask `cells`.
+
+        Light changes how strong edges are. Whatever stands in the way hides some and adds others.
+        """
+        if np.count_nonzero(before.landmarks) < _LEAST_LANDMARKS:
+            return False
+        shared = _by_cell(self.image * before.image) - _by_cell(self.image) * _by_cell(before.image)
+        is_kept = np.abs(shared) > _KEPT_EDGE * self.spread * before.spread
+        is_same = is_kept | ~(self.textured | before.textured)
+        return bool(is_same.mean() >= 0.95 and share(is_same, cells) >= 0.9)
 
     def is_shifted(self, before: "View", cells: np.ndarray | bool = True) -> bool:
         """Tell whether the picture, within the mask `cells`, is an earlier one moved as a whole."""
@@ -174,3 +204,8 @@ def _span(centre: float, reach: float, limit: int) -> slice:
 
 def _by_cell(image: np.ndarray) -> np.ndarray:
     return cv2.resize(image, _GRID, interpolation=cv2.INTER_AREA)
+
+
+def _local_variance(patch: np.ndarray) -> np.ndarray:
+    patch = patch - patch[0, 0]
+    return cv2.blur(patch**2, (5, 5)) - cv2.blur(patch, (5, 5)) ** 2

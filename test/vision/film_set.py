@@ -30,6 +30,8 @@ class Scene:
     figure: tuple | None = None  # the left edge and the width of someone in front
     light: float = 1.0
     shadow: float = 0  # the x up to which the picture is shaded
+    wrist: tuple | None = None  # the x, y and radius of an arm's joint in front
+    lamp: float = 0  # brightens the left edge by this share, and dims the right
 
     def showing(self, name, x=160, y=120, side=90):
         return replace(self, signs=self.signs | {name: (x, y, side)})
@@ -43,7 +45,12 @@ class Scene:
             sign, left, top = draw_sign(name, side), MARGIN + round(x) - side // 2, y - side // 2
             alpha, under = sign[..., 3:] / 255, frame[top : top + side, left : left + side]
             under[:] = sign[..., :3] * alpha + under * (1 - alpha)
+        if self.wrist:
+            x, y, radius = (round(value) for value in self.wrist)
+            cv2.line(frame, (0, y - 40), (MARGIN + x, y), (30, 120, 205), round(1.5 * radius))
+            cv2.circle(frame, (MARGIN + x, y), radius, (75, 78, 85), cv2.FILLED, cv2.LINE_AA)
         frame = frame[:, MARGIN + round(self.pan) :][:, :WIDTH] * self.light
+        frame *= np.linspace(1 + self.lamp, 1 - self.lamp, WIDTH)[:, None]
         frame[:, : round(self.shadow)] *= 0.7
         if self.figure:
             left, width = self.figure

@@ -136,6 +136,31 @@ def test_what_belongs_to_the_room_is_never_taught(pupil, seed):
     assert pupil.lessons == [] and not pupil.pipeline.memory.entries, done
 
 
+@pytest.mark.parametrize("seed", range(16))
+def test_an_arm_that_creeps_across_a_sign_begins_no_showing(robot, seed):
+    rng = np.random.default_rng(200 + seed)
+    (x, y, side), name, arrives = random_place(rng), rng.choice(list(POSES)), seed % 2
+    room = Scene(room=seed, light=rng.uniform(0.5, 1))
+    lying, radius = room.showing(name, x, y, side), side * rng.uniform(0.3, 0.55)
+    robot.watch(arrives, room).watch(1.5, lying)
+    stops = [(-1.5, rng.uniform(-0.6, 0.6)), *rng.uniform(-0.7, 0.7, (2, 2)), (0.5, 1.5)]
+    for start, end in itertools.pairwise(np.array(stops + stops[-2::-1]) * side + (x, y)):
+        robot.watch(1.5, lambda t, a=start, b=end: replace(lying, wrist=(*a + t * (b - a), radius)))
+    robot.watch(1.5, lying)
+    assert robot.moves == [POSES[name]] * arrives
+    assert [e.kind for e in robot.events if e.reason == "arrived"].count("shown") == arrives
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_sign_is_seen_to_go_although_the_light_has_changed(robot, seed):
+    rng = np.random.default_rng(300 + seed)
+    room, place = Scene(room=seed, light=0.7), random_place(rng)
+    relit = replace(room, lamp=rng.uniform(0.2, 0.5))
+    robot.watch(1, room).watch(1.5, room.showing("stop", *place)).watch(2, relit)
+    robot.watch(1.5, relit.showing("stop", *place))
+    assert robot.moves == [POSES["stop"]] * 2
+
+
 def test_a_passer_by_does_not_make_two_showings_of_one(robot):
     shown = ROOM.showing("speed_30")
     robot.watch(1, ROOM).watch(1.5, shown).watch(2, replace(shown, figure=(60, 200)))

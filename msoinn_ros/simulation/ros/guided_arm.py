@@ -22,7 +22,7 @@ from msoinn_ros.stamps import SECOND, nanoseconds, stamp_of
 
 Wait = Callable[[Callable[[], object], str], None]
 
-_HISTORY = 60_000  # joint states, ten minutes' worth
+_HISTORY = 120_000  # joint states, ten minutes' worth
 _REST_TIME = 0.3  # s
 _EASING = 0.4  # s that a hand takes longer than the speed limits would allow
 _LATE = 3.0  # s past the end of a move
