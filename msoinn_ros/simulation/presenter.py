@@ -53,11 +53,16 @@ class View:
     roll: float
 
     @classmethod
-    def random(cls, rng: np.random.Generator) -> "View":
-        """Return a view in which the whole sign is inside the frame."""
-        distance = rng.uniform(0.7, 1.3)
-        most = np.array([0.25 * distance, 0.15 * distance, *map(math.radians, (30, 15, 8))])
-        return cls(distance, *rng.uniform(-most, most).tolist())
+    def random(
+        cls,
+        rng: np.random.Generator,
+        distances: tuple[float, float] = (0.7, 1.3),
+        bearings: tuple[float, float] = (-0.25, 0.25),
+    ) -> "View":
+        """Return a view of the whole sign. `bearings` bound `left`, as a share of the distance."""
+        distance = rng.uniform(*distances)
+        most = np.array([0.15 * distance, *map(math.radians, (30, 15, 8))])
+        return cls(distance, distance * rng.uniform(*bearings), *rng.uniform(-most, most).tolist())
 
     def through(self, camera: np.ndarray) -> "View":
         """Return the fixed camera's view of a sign that another sees like this.

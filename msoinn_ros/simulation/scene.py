@@ -42,7 +42,7 @@ _FURNITURE = {  # out of the arm's reach, and so only to be seen
     "carton": Shape(box(0.25, 0.34, 0.24), (2.2, -0.85, 0.87, 0, 0, 0.3), (0.62, 0.48, 0.3)),
     "ball": Shape(sphere(0.08), (2.12, -0.3, 0.83), (0.75, 0.18, 0.15)),
     "bottle": Shape(cylinder(0.04, 0.26), (2.15, 0.15, 0.88), (0.3, 0.5, 0.42)),
-    "tool box": Shape(box(0.16, 0.3, 0.13), (2.2, 0.8, 0.815), (0.22, 0.34, 0.55)),
+    "tool box": Shape(box(0.16, 0.3, 0.13), (2.22, 0.96, 0.815), (0.22, 0.34, 0.55)),
     "side wall": Shape(box(6, 0.02, 2.8), (0, 3, 1.4), _PLASTER),
     "door": Shape(box(0.85, 0.04, 2), (1.5, 2.98, 1), _WOOD),
     "door handle": Shape(box(0.14, 0.1, 0.03), (1.2, 2.95, 1.05), _DARK),
@@ -50,7 +50,7 @@ _FURNITURE = {  # out of the arm's reach, and so only to be seen
     "notice": Shape(box(0.21, 0.01, 0.3), (-0.3, 2.95, 1.62, 0, 0.1, 0), (0.95, 0.95, 0.9)),
     "crate": Shape(box(0.4, 0.25, 0.22), (-0.2, 2.35, 0.86), (0.3, 0.42, 0.36)),
 }
-_LYING_SIDE, _LYING_AT = 0.4, (2.08, 0.72, 0.945, 0, 0.2, 0.2)  # against the tool box
+_LYING_SIDE, _LYING_AT = 0.4, (2.08, 0.88, 0.945, 0, 0.2, 0.3)  # against the tool box
 
 
 def write_world(folder: Path, setup: Setup) -> Path:

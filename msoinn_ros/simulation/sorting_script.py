@@ -1,7 +1,8 @@
 """The task `blocks`: which cards are shown, what goes on meanwhile, and how each is judged."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import cycle, pairwise
 
@@ -46,6 +47,12 @@ class SortingOutcome(Outcome):
     moved_blocks: dict[str, str]  # where each block ended whose place changed
 
 
+def card_view(rng: np.random.Generator) -> View:
+    """Return a view short of the aisle, clear of the lying card, and turned from facing us."""
+    view = View.random(rng, distances=(0.7, 0.95), bearings=(-0.3, -0.1))
+    return replace(view, pan=view.pan + math.atan2(view.left, view.distance))
+
+
 def write_sorting_script(seed: int, short: bool = False) -> SortingScript:
     """Return 3 lessons and 12 + 4 trials, or 3 + 1. The seed sets the order and the views."""
     rng = np.random.default_rng(seed)
@@ -55,9 +62,10 @@ def write_sorting_script(seed: int, short: bool = False) -> SortingScript:
     while ("stop", "stop") in pairwise(sign for sign in shown if sign in CARDS):
         rng.shuffle(shown)  # an arm that is parked already would prove nothing by ending there
     lights = cycle([*LIGHTS][::-1])
-    moments = cycle([list(Moment)[index] for index in rng.permutation(len(Moment))])
-    lessons = [Showing(sign, View.random(rng), next(lights), Moment.AFTER) for sign in CARDS]
-    trials = [Showing(sign, View.random(rng), next(lights), next(moments)) for sign in shown]
+    order = [list(Moment)[index] for index in rng.permutation(len(Moment))]
+    moments = cycle(order + order[1:] + order[:1] + order[2:] + order[:2])  # each with each light
+    lessons = [Showing(sign, card_view(rng), next(lights), Moment.AFTER) for sign in CARDS]
+    trials = [Showing(sign, card_view(rng), next(lights), next(moments)) for sign in shown]
     return SortingScript(lessons, trials)
 
 

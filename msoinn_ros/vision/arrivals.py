@@ -14,7 +14,6 @@ _HISTORY, _MOST_VIEWS = 3 * SECOND, 200
 _MOST_THINGS, _MOST_KEY_VIEWS = 12, 8
 _REPLACES = SECOND // 2  # in another's place, after which that one is gone
 _NEWS = SECOND * 6 // 5  # a thing that came this recently counts even if another was the sign
-_LYING = 8 * SECOND  # after which a thing gives way to any newcomer
 _CHECK_PERIOD = SECOND // 5  # for things that have long been out of sight
 _IN_KEY_VIEW = 0.9  # a correlation
 
@@ -51,8 +50,7 @@ class ArrivalTracker:
         """Tell whether a place holds something that any newcomer should take over from."""
         view = self._views[-1]
         return any(
-            thing.presence.standing is Standing.PRESENT
-            or abs(view.stamp - thing.presence.thing) > _LYING
+            thing.is_lying(view)
             for thing in self._things
             if thing.place.offset(place) < 0.3 and thing.is_in(view)
         )
@@ -127,6 +125,7 @@ class ArrivalTracker:
         latest = self._things[-1]
         return (
             thing.presence.standing in (Standing.ARRIVED, Standing.WITH_VIEW)
+            and not thing.is_lying(view)
             and latest.view is view
             and view.stamp - max(latest.presence.thing, thing.view.stamp) >= _REPLACES
             and thing.place.offset(latest.place) < 0.5

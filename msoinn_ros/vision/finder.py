@@ -110,9 +110,13 @@ class Finder:
                 continue
             found = self._align(bgr, guess)
             prominence = _prominence(score, found, followed)
-            if prominence and (weight < 1 or self._is_familiar(bgr, found.region)):
+            checked.append(guess)
+            if weight * prominence <= best_prominence:
+                continue
+            # A guess that spans two signs may settle on either.
+            region = self._align.settle(bgr, found.region)
+            if weight < 1 or any(self._is_familiar(bgr, r) for r in (found.region, region)):
                 prominence *= FAMILIAR_WEIGHT
             if prominence > best_prominence:
-                best, best_prominence = found.region, prominence
-            checked.append(guess)
-        return None if best is None else self._align.settle(bgr, best)
+                best, best_prominence = region, prominence
+        return best

@@ -18,6 +18,7 @@ STILL_THERE = 0.75  # the correlation at which a place shows a thing, though it 
 _LOOK_SIZE = 16  # pixels
 _ALIKE, _SAME = 0.4, 0.85  # correlations: from one frame to the next, and after an interruption
 _SLIVER, _PART, _LEAST_PIXELS = 0.03, 0.15, 8  # of its details, by which a covered thing is known
+_LYING = 8 * SECOND  # after which a thing gives way to any newcomer
 _REST = SECOND // 4
 _SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
 _TRAIL = SECOND * 7 // 10
@@ -50,6 +51,15 @@ class Thing:
     def has_arrived(self) -> bool:
         return self.presence.standing is Standing.ARRIVED
 
+    def is_lying(self, view: View) -> bool:
+        """Tell whether it is part of the room by now, so that a newcomer only ever covers it."""
+        standing, has_travelled = self.presence.standing, self._first_place.way_to(self.place) > 0.5
+        return (
+            standing is Standing.PRESENT
+            or (standing is Standing.WITH_VIEW and has_travelled)  # as the camera turned to it
+            or abs(view.stamp - self.presence.thing) > _LYING
+        )
+
     def regard_as(self, standing: Standing) -> None:
         self.presence = Presence(self.presence.thing, standing)
 
@@ -76,26 +86,31 @@ class Thing:
         """Tell whether a sighting is of what shows of this thing behind something else."""
         return (
             self._home[1].way_to(place) < 1
-            and not self._looks_as_at_home(view, look)
+            and max(_correlation(look, self._home_look), self._likeness_to_home(view)) <= _SAME
             and self._is_covered(view, place, _SLIVER)
         )
 
     def is_it(self, view: View, place: Place, look: np.ndarray) -> bool:
         """Tell whether a sighting is of this thing."""
-        offset, likeness = self.place.offset(place), _correlation(self._look, look)
-        if offset < 0.25 and (likeness > _SAME or self._likeness_to_home(view) > _SAME):
-            return True
-        home = self._home[1]
+        home, is_at_home = self._home[1], self._likeness_to_home(view) > _SAME
         # The finder may take something beside it for a part of it.
-        is_home = home.offset(place) < 0.4 or place.encloses(home)
-        if is_home and self._looks_as_at_home(view, look):
+        if is_at_home and (home.offset(place) < 0.4 or place.encloses(home)):
+            return True
+        if home.offset(place) < 0.2 and _correlation(look, self._home_look) > _SAME:
+            return True
+        if self._has_rested and (is_at_home or self._is_left_behind(view, place)):
+            return False  # it has not moved, so this is in front of it or beside it
+        offset, likeness = self.place.offset(place), _correlation(self._look, look)
+        if offset < 0.25 and (likeness > _SAME or is_at_home):
             return True
         if self.unseen >= GONE:
             return False
-        if offset < 0.5:
+        if offset < 0.5 and not self._has_rested:
             return likeness > _ALIKE
-        has_leapt = likeness > (_ALIKE + _SAME) / 2 and not self.is_in(view)
-        return has_leapt and self.view.likeness(view.patch(place), place, 0.25) <= STILL_THERE
+        is_alike = likeness > (_ALIKE + _SAME) / 2
+        if offset < 0.5 or not is_alike or self.is_in(view):
+            return is_alike and offset < 0.5
+        return self.view.likeness(view.patch(place), place, 0.25) <= STILL_THERE  # it has leapt
 
     def is_in(self, view: View) -> bool:
         return self._likeness_to_home(view) > STILL_THERE
@@ -119,7 +134,7 @@ class Thing:
         if not around.any():
             return view.is_blank
         sides = [around & home.shifted(*way).cells(0.8) for way in _SIDES]
-        return share(agreeing, around) >= 0.9 and all(share(~agreeing, s) < 0.4 for s in sides)
+        return share(agreeing, around) >= 0.9 and all(share(~agreeing, s) <= 0.2 for s in sides)
 
     def has_background_stayed(self, view: View) -> bool | None:
         """Tell whether the camera points as it did at the first sighting; None if nothing shows."""
@@ -133,6 +148,13 @@ class Thing:
             and self.view.likeness(self._first_view.patch(first), first, 0) < STILL_THERE
             and self.has_background_stayed(self.view) is True
         )
+
+    def _is_left_behind(self, view: View, sighted: Place) -> bool:
+        """Tell whether some of it is still at home, and not just an edge that slid along itself."""
+        home_view, home = self._home
+        there = home._replace(x=sighted.x, y=sighted.y)
+        has_slid = view.likeness(home_view.patch(home), there, 0.1) > _SAME
+        return not has_slid and self._is_covered(view, home, _SLIVER)
 
     def _is_covered(self, view: View, place: Place, least: float) -> bool:
         """Tell whether a share of its details is within a place, unchanged, and the rest covered.
@@ -152,9 +174,6 @@ class Thing:
             share(~kept, details & ~home.disc(window, 0.85)) > 0.1
             or share(~view.agrees(home_view), _around(home)) > 0.1
         )
-
-    def _looks_as_at_home(self, view: View, look: np.ndarray) -> bool:
-        return _correlation(look, self._home_look) > _SAME or self._likeness_to_home(view) > _SAME
 
     def _likeness_to_home(self, view: View) -> float:
         home_view, home = self._home

@@ -10,7 +10,7 @@ from msoinn_ros.stamps import SECOND
 
 
 def test_frames_keep_their_colours_and_the_pace_of_their_stamps(tmp_path):
-    animation, colours = Animation(), [(200, 0, 0), (0, 200, 0), (0, 0, 200)]
+    animation, colours = Animation(speed_up=1.5), [(200, 0, 0), (0, 200, 0), (0, 0, 200)]
     for tenths, colour in zip((0, 3, 9), colours, strict=True):
         animation.add(tenths * SECOND // 10, np.full((40, 80, 3), colour, np.uint8), "words")
     animation.save(tmp_path / "run.gif")

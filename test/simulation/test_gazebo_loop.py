@@ -1,4 +1,4 @@
-"""The whole loop in real Gazebo. `make sim ARGS=--test` runs these, and then they cannot skip."""
+"""Signs recall poses in real Gazebo, and all that the simulation starts ends with it."""
 
 import csv
 import json
@@ -9,27 +9,16 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from msoinn_ros.simulation.script import POSES, TOLERANCE, gap
 
 from msoinn_ros.cli import main
-from msoinn_ros.errors import MsoinnError
 from msoinn_ros.processes import MSOINN, running
-from msoinn_ros.simulation import gazebo
-from msoinn_ros.simulation.scene import ARM
+from msoinn_ros.simulation.arm_geometry import ARM
+from msoinn_ros.simulation.pose_script import POSES
+from msoinn_ros.simulation.verdicts import TOLERANCE, gap
 
+pytestmark = pytest.mark.usefixtures("installed_gazebo")
 SIM = [*MSOINN, "sim", "--headless"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-
-
-@pytest.fixture(scope="module", autouse=True)
-def installed_gazebo():
-    try:
-        gazebo.bindings()
-        gazebo.commands(Path(), headless=True)
-    except MsoinnError:
-        if os.environ.get("MSOINN_REQUIRE_GAZEBO"):
-            raise
-        pytest.skip("Gazebo is missing; `make sim ARGS=--test` installs it and runs this test")
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +43,7 @@ def test_taught_signs_move_the_arm_to_their_poses_and_others_move_nothing(run):
     _, result, status = run
     counts = [result[name] for name in ("right", "wrong", "silent", "untaught", "ignored")]
     assert (counts, status) == ([4, 0, 0, 0, 2], 0)
+    assert result["contacts"] == result["unasked"] == 0
     for showing in result["showings"]:
         if showing["sign"] in POSES:
             assert showing["start_error"] > 0.3
@@ -77,10 +67,11 @@ def test_the_recorded_bags_give_the_same_recalls(run, memory, monkeypatch):
 
 def test_a_user_teaches_at_the_prompt(tmp_path):
     lines = ["pose 0 9 0 0 0 0", "show stpo", "pose 0.5, 0.4, 0, 0, 0, 0", "show parking", "teach"]
-    lines += ["recall", "hide", "pose -1 0 0 0 0 0", "show parking"]
+    lines += ["close", "recall", "hide", "pose -1 0 0 0 0 0", "show parking"]
     with running([*SIM, "--manual", "--memory", tmp_path], **PIPES) as sim:
         output, _ = sim.communicate("\n".join(lines), 600)
     assert sim.returncode == 0
+    assert "only with --task blocks" in output
     assert "outside the limits: shoulder" in output
     assert "there is no sign" in output
     assert "the arm is at 0.5 0.4 0 0 0 0" in output.splitlines()[-2]

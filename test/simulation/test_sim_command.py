@@ -15,6 +15,7 @@ from msoinn_ros.errors import USER_ERROR
         (["--attach", "--memory", "m"], "--memory does not go with --attach"),
         (["--record", "."], "record into a new folder"),
         (["--out", "."], "is a folder"),
+        (["--camera", "wrist"], "needs the task blocks"),
         (["--seed", "-1"], "0 or more"),
         (["--set", "arm_commander.sped=1"], "speed"),
     ],

@@ -161,6 +161,22 @@ def test_a_sign_is_seen_to_go_although_the_light_has_changed(robot, seed):
     assert robot.moves == [POSES["stop"]] * 2
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_a_card_held_in_front_of_a_lying_one_does_not_make_that_arrive(robot, seed):
+    rng = np.random.default_rng(400 + seed)
+    x, y, side, arrives = int(rng.integers(110, 210)), 110, int(rng.integers(50, 70)), seed % 2
+    room = Scene(room=seed)
+    lying = room.showing("turn_left", x, y, side)
+    robot.watch(arrives, room).watch(9 if arrives else 1.5, lying)
+    across, down, larger = *rng.uniform(-0.5, 0.5, 2) * side, round(side * rng.uniform(1.1, 1.6))
+
+    def held(rise):
+        return lying.showing("stop", x + across, round(180 + rise * (y + down - 180)), larger)
+
+    robot.watch(0.4, held).watch(1.5, held(1)).watch(0.4, lambda t: held(1 - t)).watch(2, lying)
+    assert robot.moves.count(POSES["turn_left"]) == arrives
+
+
 def test_a_passer_by_does_not_make_two_showings_of_one(robot):
     shown = ROOM.showing("speed_30")
     robot.watch(1, ROOM).watch(1.5, shown).watch(2, replace(shown, figure=(60, 200)))

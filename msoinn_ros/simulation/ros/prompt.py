@@ -16,6 +16,7 @@ from msoinn_ros.simulation.household import LIGHTS
 from msoinn_ros.simulation.presenter import View
 from msoinn_ros.simulation.ros.scene_control import SceneControl
 from msoinn_ros.simulation.ros.scripted_user import start_recalling, wait_for_rest
+from msoinn_ros.simulation.sorting_script import card_view
 from msoinn_ros.simulation.verdicts import SHOWING_TIME
 from msoinn_ros.vision.signs import SIGNS
 from msoinn_ros.wording import event_words, printable
@@ -100,7 +101,7 @@ class Prompt(Cmd):
         """show SIGN: raise a sign at a new viewpoint, and leave it there. Tab lists the signs."""
         _choice("sign", sign, SIGNS)
         self._scene.hide()
-        self._scene.aim(View.random(self._rng))
+        self._scene.aim((card_view if self._scene.setup.is_sorting else View.random)(self._rng))
         self._scene.show(sign, SHOWING_TIME)
         wait_for_rest(self._scene, self._client)
         pose = " ".join(f"{round(value, 2) + 0.0:g}" for value in self._arm.position)

@@ -3,10 +3,11 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from msoinn_ros.simulation.script import HOME, POSES, count, gap, judge, write_script
 
+from msoinn_ros.simulation.arm_geometry import ARM
+from msoinn_ros.simulation.pose_script import HOME, POSES, judge, write_script
 from msoinn_ros.simulation.presenter import View
-from msoinn_ros.simulation.scene import ARM
+from msoinn_ros.simulation.verdicts import count, gap
 
 STOP, OTHER = np.array(POSES["stop"]), np.array(POSES["turn_left"])
 
