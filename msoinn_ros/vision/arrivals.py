@@ -1,7 +1,7 @@
 """Decide of each sign that is found whether it has just arrived, or was there all along."""
 
 from collections import deque
-from itertools import takewhile
+from itertools import chain, takewhile
 
 import numpy as np
 
@@ -65,7 +65,9 @@ class ArrivalTracker:
         if any(thing.is_partly_hidden(view, place, look) for thing in self._things):
             return None
         candidates = sorted(self._things, key=lambda t: (t.place.offset(place) >= 0.2, t.unseen))
-        if thing := next((t for t in candidates if t.is_it(view, place, look)), None):
+        # Of two that claim it, the newer was a glimpse of the one that has lain there.
+        lying = (t for t in candidates if t.is_lying(view) and t.is_found_at_home(view, place))
+        if thing := next(chain(lying, (t for t in candidates if t.is_it(view, place, look))), None):
             self._things.remove(thing)
             thing.sight(view, place, look)
         else:

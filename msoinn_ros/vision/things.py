@@ -66,16 +66,8 @@ class Thing:
     def sight(self, view: View, place: Place, look: np.ndarray) -> None:
         self.view, self.place, self._look = view, place, look
         self.unseen = self.absent = 0
-        home_view, home = self._home
-        has_moved = home.offset(place) > 0.1 or not self.is_in(view)
-        if has_moved and not (
-            view.likeness(home_view.patch(home), home, 0) > _SAME
-            or self._is_covered(view, home, _PART)
-        ):
+        if self._has_left_home(view, place):
             self._home, self._home_look, self._has_rested = (view, place), look, False
-        elif not self._has_rested and abs(view.stamp - home_view.stamp) >= _REST:
-            details, kept = view.details_kept(home_view, home.window())
-            self._has_rested = share(kept, details) > 0.5
         self._trail.append((view.stamp, place))
         while not 0 <= view.stamp - self._trail[0][0] <= _TRAIL:
             self._trail.popleft()
@@ -90,12 +82,17 @@ class Thing:
             and self._is_covered(view, place, _SLIVER)
         )
 
+    def is_found_at_home(self, view: View, place: Place) -> bool:
+        """Tell whether a sighting is of it where it lay, if together with something beside it."""
+        home = self._home[1]
+        is_there = home.offset(place) < 0.4 or place.encloses(home)
+        return is_there and self._likeness_to_home(view) > _SAME
+
     def is_it(self, view: View, place: Place, look: np.ndarray) -> bool:
         """Tell whether a sighting is of this thing."""
-        home, is_at_home = self._home[1], self._likeness_to_home(view) > _SAME
-        # The finder may take something beside it for a part of it.
-        if is_at_home and (home.offset(place) < 0.4 or place.encloses(home)):
+        if self.is_found_at_home(view, place):
             return True
+        home, is_at_home = self._home[1], self._likeness_to_home(view) > _SAME
         if home.offset(place) < 0.2 and _correlation(look, self._home_look) > _SAME:
             return True
         if self._has_rested and (is_at_home or self._is_left_behind(view, place)):
@@ -148,6 +145,20 @@ class Thing:
             and self.view.likeness(self._first_view.patch(first), first, 0) < STILL_THERE
             and self.has_background_stayed(self.view) is True
         )
+
+    def _has_left_home(self, view: View, sighted: Place) -> bool:
+        """Tell whether it now lies or looks otherwise, and note if it has rested instead."""
+        home_view, home = self._home
+        likeness = self._likeness_to_home(view)
+        if home.offset(sighted) > 0.1 or likeness <= STILL_THERE:
+            is_unmoved = view.likeness(home_view.patch(home), home, 0) > _SAME
+            return not (is_unmoved or self._is_covered(view, home, _PART))
+        if abs(view.stamp - home_view.stamp) < _REST:
+            return False
+        details, kept = view.details_kept(home_view, home.window())
+        is_kept = share(kept, details) > 0.5
+        self._has_rested |= is_kept
+        return not is_kept and likeness > _SAME  # by a pixel or two, or in other light
 
     def _is_left_behind(self, view: View, sighted: Place) -> bool:
         """Tell whether some of it is still at home, and not just an edge that slid along itself."""

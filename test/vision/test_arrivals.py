@@ -143,6 +143,8 @@ def test_an_arm_that_creeps_across_a_sign_begins_no_showing(robot, seed):
     room = Scene(room=seed, light=rng.uniform(0.5, 1))
     lying, radius = room.showing(name, x, y, side), side * rng.uniform(0.3, 0.55)
     robot.watch(arrives, room).watch(1.5, lying)
+    lying = replace(lying, pan=3 * (seed % 4 > 1))  # as a wrist camera comes to rest
+    robot.watch(1, lying)
     stops = [(-1.5, rng.uniform(-0.6, 0.6)), *rng.uniform(-0.7, 0.7, (2, 2)), (0.5, 1.5)]
     for start, end in itertools.pairwise(np.array(stops + stops[-2::-1]) * side + (x, y)):
         robot.watch(1.5, lambda t, a=start, b=end: replace(lying, wrist=(*a + t * (b - a), radius)))
