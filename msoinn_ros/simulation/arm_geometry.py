@@ -22,7 +22,6 @@ FIXED_CAMERA = (0, 0, 1.15, 0, 0, 0)  # in the world
 WRIST_CAMERA = (-0.056, 0, 0.05, 0, math.pi - 0.14, 0)
 
 _SHOULDER_HEIGHT, _UPPER_ARM, _FOREARM, _HAND = 0.15, 0.27, 0.22, 0.18
-_UPRIGHT = 0.05  # within this reach, the bearing is that of the base
 
 
 def _offset_and_axis(joint: ElementTree.Element) -> list[list[float]]:
@@ -65,8 +64,7 @@ def hand_in_base(pose: Vector | np.ndarray) -> np.ndarray:
 
 def fingertips(pose: Vector | np.ndarray) -> Spot:
     x, y, height, _ = (hand_in_base(pose) @ [0, 0, _HAND, 1]).tolist()
-    reach = math.hypot(x, y)
-    return Spot(math.atan2(y, x) if reach > _UPRIGHT else float(pose[0]), reach, height)
+    return Spot(math.atan2(y, x), math.hypot(x, y), height)
 
 
 def wrist_camera_in_world(pose: Vector | np.ndarray) -> np.ndarray:

@@ -22,6 +22,7 @@ SPOTS = {
     "park": Spot(0.05, 0.32, 0.2),
 }
 _CARRYING = 0.135  # m; the fingertips travel no lower
+_EASY_REACH = (0.2, 0.44)  # m, within which the fingers can point down at that height
 _ROUND_THE_PILLAR = [
     Spot(PILLAR.yaw + turn, reach, 0.17) for turn, reach in ((-0.5, 0.23), (0, 0.19), (0.5, 0.23))
 ]
@@ -70,7 +71,8 @@ def end_of(routine: str) -> np.ndarray:
 
 def way_to(goal: Spot, pose: np.ndarray) -> list[Spot]:
     """Return the spots through which a person guides the arm from a (6,) pose."""
-    return _way(fingertips(pose), goal)
+    _, reach, height = fingertips(pose)
+    return _way(Spot(float(pose[0]), float(np.clip(reach, *_EASY_REACH)), height), goal)
 
 
 def demonstrate(

@@ -7,7 +7,8 @@ import numpy as np
 
 from msoinn_ros.presence import Presence, Standing
 from msoinn_ros.stamps import SECOND
-from msoinn_ros.vision.things import GONE, LONGEST_STEP, STILL_THERE, TAKEN_AWAY, Thing, look_of
+from msoinn_ros.vision.homes import STILL_THERE
+from msoinn_ros.vision.things import GONE, LONGEST_STEP, TAKEN_AWAY, Thing, look_of
 from msoinn_ros.vision.views import HEIGHT, WIDTH, Place, View, share
 
 _HISTORY, _MOST_VIEWS = 3 * SECOND, 200

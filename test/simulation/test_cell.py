@@ -95,6 +95,12 @@ def test_a_person_guides_the_arm_between_any_two_places_without_a_touch(router):
         assert fingertips(path[-1]) == pytest.approx(goal, abs=0.001)
 
 
+def test_a_person_can_take_the_arm_from_any_pose():
+    rng, most = np.random.default_rng(0), np.array([joint.upper for joint in ARM.values()])
+    for start in rng.uniform(-most, most, (200, 6)):
+        assert np.all(np.abs([*map(pointing_down_at, way_to(READY, start))]) <= most)
+
+
 def test_the_straight_way_between_any_two_taught_poses_is_clear(router):
     for start, goal in combinations(np.array([HOME, *POSES.values()]), 2):
         assert len(router.route(start, goal, {})) == 2

@@ -53,6 +53,7 @@ class GuidedArm:
         self._moved_at = 0
         self._moved_to: np.ndarray = np.zeros(len(ARM))
         self._touched_at: dict[str, int] = {}
+        self.reports_fingers = False
         self.contacts: list[Contact] = []  # with anything but a block
         self._arm, self._gripper = (
             node.create_publisher(JointTrajectory, topic, wire.STREAM)
@@ -135,6 +136,7 @@ class GuidedArm:
 
     def _on_state(self, message: JointState) -> None:
         positions = dict(zip(message.name, message.position, strict=True))
+        self.reports_fingers = FINGERS.keys() <= positions.keys()
         stamp, pose = stamp_of(message, received=0), np.array([positions[name] for name in ARM])
         if gap(pose, self._moved_to) > STILLNESS / 10:
             self._moved_at, self._moved_to = stamp, pose

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from msoinn_ros.client import Client
+from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes.spinning import ros_context, spinning
 from msoinn_ros.processes import MSOINN, QUIET, Processes, isolate, running
 from msoinn_ros.simulation import gazebo
@@ -46,5 +47,7 @@ def connected(
         scene = SceneControl(namespace, setup, processes)
         with spinning(scene):
             scene.wait(scene.is_ready, f"the simulation in {scene.get_namespace()}")
+            if scene.arm.reports_fingers != setup.is_sorting:
+                raise MsoinnError(f"the simulation runs another task than --task {setup.task}")
             scene.wait(client.is_ready, "the nodes to start")
             yield scene, client
