@@ -35,8 +35,8 @@ class Showing:
     _CENTRE_SPAN = 3 * SECOND
     _LEAP = 3  # times the scatter
 
-    def __init__(self, stamp: int, vector: np.ndarray, smoothing: int) -> None:
-        self.start = stamp
+    def __init__(self, stamp: int, vector: np.ndarray, smoothing: int, thing: int = 0) -> None:
+        self.start, self.thing = stamp, thing
         self._recent, self._long = _MovingMean(smoothing), _MovingMean(self._CENTRE_SPAN)
         self.add(stamp, vector)
 
@@ -57,7 +57,12 @@ class ShowingTracker:
     An input beyond `change_radius` of the current showing starts a rival, and so does a sudden
     leap of over `leap_radius`, as when a look-alike is swapped in. The rival takes over once it has
     lasted `patience` seconds, so a hand passing over a sign does not end its showing.
+
+    `thing` is the stamp at which a camera first sighted what an input is of. Two things that came
+    seconds apart are never one showing, even if one is a copy of the other.
     """
+
+    _APART = 3 * SECOND
 
     def __init__(
         self, change_radius: float, leap_radius: float, smoothing: float, patience: float
@@ -67,19 +72,19 @@ class ShowingTracker:
         self._current: Showing | None = None
         self._rival: Showing | None = None
 
-    def follow(self, stamp: int, vector: np.ndarray) -> Showing:
-        if self._current and self._extend(self._current, stamp, vector):
+    def follow(self, stamp: int, vector: np.ndarray, thing: int = 0) -> Showing:
+        if self._current and self._extend(self._current, stamp, vector, thing):
             self._rival = None
             return self._current
-        if not (self._rival and self._extend(self._rival, stamp, vector)):
-            self._rival = Showing(stamp, vector, self._smoothing)
+        if not (self._rival and self._extend(self._rival, stamp, vector, thing)):
+            self._rival = Showing(stamp, vector, self._smoothing, thing)
         showing = self._rival
         if stamp - showing.start >= self._patience:
             self._current, self._rival = showing, None
         return showing
 
-    def _extend(self, showing: Showing, stamp: int, vector: np.ndarray) -> bool:
-        if not 0 < stamp - showing.last < UNSEEN_LIMIT:
+    def _extend(self, showing: Showing, stamp: int, vector: np.ndarray, thing: int) -> bool:
+        if not 0 < stamp - showing.last < UNSEEN_LIMIT or abs(thing - showing.thing) > self._APART:
             return False
         if np.linalg.norm(vector - showing.centre) > self._change_radius:
             return False

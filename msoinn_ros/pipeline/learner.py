@@ -78,7 +78,12 @@ class Learner:
             self._start_afresh()
         if vector is None:
             return self._match(sample, None)
-        showing = self._tracker.follow(sample.stamp, vector)
+        tracker, presence = self._tracker, sample.presence
+        showing = (
+            tracker.follow(sample.stamp, vector, presence.thing)
+            if presence and isinstance(tracker, ShowingTracker)
+            else tracker.follow(sample.stamp, vector)
+        )
         self._keep(Input(sample.stamp, showing.start, vector, showing.smoothed, sample.picture))
         return self._match(sample, self._inputs[-1])
 

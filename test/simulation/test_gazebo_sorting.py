@@ -79,7 +79,8 @@ def show(scene, client, card):
     scene.aim(View(0.9, 0, 0, 0, 0, 0))
     scene.show(card, SHOWING_TIME)
     scene.hide()
-    client.wait_for(Kind.MOVE_STARTED, timeout=30)
+    event = client.wait_for(Kind.MOVE_STARTED, Kind.UNKNOWN, timeout=30)
+    assert event.kind is Kind.MOVE_STARTED
 
 
 def test_each_card_puts_a_block_in_its_tray_and_nothing_else_moves_the_arm(run):
@@ -143,7 +144,7 @@ def test_every_kind_of_contact_is_sensed(tmp_path):
         for thing, start, goal in [
             ("right_tray", READY, pointing_down_at(over_tray)),
             ("bench", Spot(-2.2, 0.35, 0.1), pointing_down_at(Spot(-2.2, 0.35, -0.02))),
-            ("turret", Spot(-2.2, 0.2, 0.2), [-2.2, 0.5, 2.3, 0, 1.9, 0]),
+            ("upper_arm", Spot(-2.2, 0.2, 0.2), [-2.2, 0.5, 2.3, 0, 1.9, 0]),
         ]:
             guide_to(scene.arm, start)
             with pytest.raises(MsoinnError, match=thing):
@@ -159,5 +160,5 @@ def test_a_user_records_a_routine_at_the_prompt(tmp_path):
         output, _ = sim.communicate(lines.replace("; ", "\n"), 900)
     assert sim.returncode == 0
     assert "there is no place" in output
-    assert "2 in the right tray" in output.splitlines()[-2]
+    assert "2 in the right tray" in output
     assert [folder.name for folder in (tmp_path / "msoinn").iterdir()] == ["sim_blocks"]

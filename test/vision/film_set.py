@@ -42,7 +42,11 @@ class Scene:
         if self.room is not None:
             frame = photograph(None, np.random.default_rng(self.room), size)
         for name, (x, y, side) in self.signs.items():
-            sign, left, top = draw_sign(name, side), MARGIN + round(x) - side // 2, y - side // 2
+            sign, left, top = (
+                draw_sign(name.removesuffix(" again"), side),
+                MARGIN + round(x) - side // 2,
+                y - side // 2,
+            )
             alpha, under = sign[..., 3:] / 255, frame[top : top + side, left : left + side]
             under[:] = sign[..., :3] * alpha + under * (1 - alpha)
         if self.wrist:

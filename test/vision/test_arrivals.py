@@ -179,6 +179,17 @@ def test_a_card_held_in_front_of_a_lying_one_does_not_make_that_arrive(robot, se
     assert robot.moves.count(POSES["turn_left"]) == arrives
 
 
+def test_a_copy_of_a_lying_card_begins_its_routine_when_it_is_shown(pupil):
+    room = ROOM.showing("turn_left", 50, 120, 56)
+    pupil.pipeline.set_mode(Mode.RECORD)
+    pupil.watch(1, room).watch(1.5, room.showing("stop", 220)).watch(4, room, angle=lambda t: t)
+    pupil.watch(0.5, room, 1).watch(1.5, room.showing("turn_left again", 220, 120, 70))
+    pupil.watch(2, room, angle=lambda t: 1 + t).watch(0.5, room, 2).pipeline.set_mode(Mode.RECALL)
+    entries = pupil.watch(1, room).pipeline.memory.entries.values()
+    ends = [(e.steps[0].values[0], e.steps[-1].values[0]) for e in entries if e.steps]
+    assert np.array(ends) == pytest.approx(np.array([(0, 1), (1, 2)]), abs=0.03)
+
+
 def test_a_passer_by_does_not_make_two_showings_of_one(robot):
     shown = ROOM.showing("speed_30")
     robot.watch(1, ROOM).watch(1.5, shown).watch(2, replace(shown, figure=(60, 200)))
