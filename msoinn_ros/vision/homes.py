@@ -78,8 +78,8 @@ class Home:
     def _is_covered(self, view: View, within: Place, least: float) -> bool:
         """Tell whether a share of the details is `within` a place, unchanged, and the rest covered.
 
-        A cover breaks the outline or changes the surroundings. A look-alike that is put in the
-        very same place does neither.
+        A cover comes from outside, so it changes the surroundings: a little if it also breaks the
+        outline, or else much. Another sign that is put in the very same place does not.
         """
         if not self.has_rested:
             return False
@@ -88,10 +88,12 @@ class Home:
         for before in self._behind[:1]:
             details &= ~before.details_kept(self._view, window)[1]  # those are the background's
         shown = np.count_nonzero(details & kept & within.disc(window, 1.05))
-        return shown >= max(least * np.count_nonzero(details), _LEAST_PIXELS) and (
-            share(~kept, details & ~self.place.disc(window, 0.85)) > 0.1
-            or share(~view.agrees(self._view), self._around()) > 0.1
-        )
+        if shown < max(least * np.count_nonzero(details), _LEAST_PIXELS):
+            return False
+        around = self._around()
+        if share(~kept, details & ~self.place.disc(window, 0.85)) > 0.1:
+            return bool(np.any(~view.is_same_as(self._view) & around))
+        return share(~view.agrees(self._view), around) > 0.1
 
     def _likeness_at(self, view: View, place: Place, slack: float) -> float:
         return view.likeness(self._view.patch(self.place), place, slack)

@@ -143,8 +143,8 @@ class View:
     def is_steady_since(self, other: "View", outside: np.ndarray) -> bool | None:
         """Tell by the cells `outside` whether the camera has stayed put; None if they cannot."""
         if np.count_nonzero(other.landmarks & outside) >= _LEAST_LANDMARKS:
-            return share(self._is_same_as(other), other.landmarks & outside) >= 0.6
-        changed = ~self._is_same_as(other) & other.textured & outside
+            return share(self.is_same_as(other), other.landmarks & outside) >= 0.6
+        changed = ~self.is_same_as(other) & other.textured & outside
         return False if np.count_nonzero(changed) >= _LEAST_LANDMARKS else None
 
     def is_relit(self, before: "View", cells: np.ndarray) -> bool:
@@ -180,7 +180,7 @@ class View:
     def _agrees(self, image: np.ndarray) -> np.ndarray:
         return self._differences(image) < _NOISE + 0.6 * self.spread
 
-    def _is_same_as(self, other: "View") -> np.ndarray:
+    def is_same_as(self, other: "View") -> np.ndarray:
         """Like `agrees`, but with no allowance for a shift of a pixel or two."""
         return self._differences(other.image) < _NOISE / 3 + 0.3 * other.spread
 

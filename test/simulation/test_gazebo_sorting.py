@@ -99,10 +99,11 @@ def test_the_bags_teach_and_recall_the_same_routines(run, monkeypatch):
     assert main(["teach", "bags/teach", "--routines", *options]) == 0
     assert main(["recall", "bags/recall", "--out", "recalls.csv", *options]) == 0
     rows = list(csv.DictReader(Path("recalls.csv").read_text().splitlines()))
-    ends = {float(row["stamp"]): float(row["base_yaw"]) for row in rows}
+    rows.sort(key=lambda row: float(row["base_yaw"]))
+    leftmost = {float(row["stamp"]): float(row["base_yaw"]) for row in rows}
     goals = {"turn_left": "left", "turn_right": "right", "stop": "park"}
     for showing in run[1]["showings"]:
-        yaws = [yaw for stamp, yaw in ends.items() if 0 < stamp - showing["stamp"] / SECOND < 3]
+        yaws = [yaw for stamp, yaw in leftmost.items() if 0 < stamp - showing["stamp"] / SECOND < 3]
         wanted = [SPOTS[goals[showing["sign"]]].yaw] if showing["sign"] in goals else []
         assert yaws == pytest.approx(wanted, abs=0.02)
 

@@ -256,6 +256,15 @@ def test_signs_swapped_in_one_place_each_count(robot):
     assert [event.id for event in robot.events if event.kind == "shown"] == [0, 1, 0, 2, 0]
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("turn_left", "speed_30"), ("speed_30", "no_entry"), ("no_entry", "keep_left")],
+)
+def test_a_disc_that_takes_the_place_of_another_is_not_that_one_covered(robot, first, second):
+    robot.watch(1, ROOM).watch(1.5, ROOM.showing(first)).watch(1.5, ROOM.showing(second))
+    assert [event.kind for event in robot.events].count("shown") == 2
+
+
 def test_a_fixed_camera_takes_a_sign_while_the_arm_moves(robot):
     robot.watch(1, ROOM, lambda t: t).watch(1, ROOM.showing("stop"), lambda t: 1 + t)
     assert robot.moves == [0.5]
