@@ -27,7 +27,7 @@ class Standings:
     """
 
     def __init__(self) -> None:
-        self._arrived = PerThing()
+        self._arrived, self._held = PerThing(), PerThing()
         self._first: int | None = None  # the stamp of the first match
 
     def settle(self, match: Match, arm: Match | None, shift: int) -> Match:
@@ -39,14 +39,25 @@ class Standings:
         if presence.thing < self._first and presence.standing is not Standing.HELD:
             return replace(match, presence=Presence(presence.thing, Standing.PRESENT))
         arrived = self._arrived.get(presence.thing)
-        if presence.standing is not Standing.WITH_VIEW and not (
-            arrived and presence.standing is Standing.HELD
-        ):
+        standing = presence.standing
+        if standing is Standing.WITH_VIEW and arrived is None:
+            arrived = _was_still(arm, match.stamp + shift, presence.thing + shift)
+        if arrived is None or standing not in (Standing.WITH_VIEW, Standing.HELD):
             return match
-        if arrived is None:
-            is_known = arm is not None and abs(arm.stamp - match.stamp - shift) < UNSEEN_LIMIT
-            still_since = arm.showing if arm and is_known else None
-            arrived = still_since is None or still_since <= presence.thing + shift - _SETTLING
         self._arrived.put(presence.thing, arrived)
+        if standing is Standing.HELD and not arrived:
+            # The camera is on the arm, so things also seem to move whenever the arm does.
+            now = match.stamp + shift
+            self._held.put(
+                presence.thing, self._held.get(presence.thing, _was_still(arm, now, now))
+            )
+            if self._held[presence.thing]:
+                return match
         standing = Standing.ARRIVED if arrived else Standing.PRESENT
         return replace(match, presence=Presence(presence.thing, standing))
+
+
+def _was_still(arm: Match | None, now: int, since: int) -> bool:
+    """Tell whether the arm has rested from a little before `since`. One that is not heard has."""
+    still_since = arm.showing if arm and abs(arm.stamp - now) < UNSEEN_LIMIT else None
+    return still_since is None or still_since <= since - _SETTLING
