@@ -1,6 +1,7 @@
 """Routines and collision checks through the real nodes, each in a process of its own."""
 
 import signal
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from commands import msoinn
 from rig import APART, JOINTS, SETTINGS, open_rig, picture
 from trajectory_msgs.msg import JointTrajectory
 
+from msoinn_ros.errors import MsoinnError
 from msoinn_ros.memory.store import load_memory
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.spinning import spinning
@@ -110,7 +112,12 @@ def test_the_arm_is_refused_a_way_through_a_post_and_goes_round_once_it_has_been
         rig.clear_view()
         assert "0 obstructions among 2 entries" in msoinn(*check)
         rig.arm.trail.clear()
-        client.enable_motion()
+
+        def is_enabled():
+            with suppress(MsoinnError):
+                return client.enable_motion()
+
+        wait_for(is_enabled, "the new commander to hear all its inputs")
         rig.recall("turn_left")
         client.wait_for("arrived", timeout=60)
         trail = np.array([pose for _, pose in rig.arm.trail])
