@@ -27,7 +27,8 @@ class HoldTracker:
         self._start = self._last = -longest_gap
         self._low = self._high = np.zeros_like(self._band)
 
-    def follow(self, stamp: int, vector: np.ndarray) -> Hold:
+    def follow(self, stamp: int, vector: np.ndarray, thing: int = 0) -> Hold:
+        """Return the hold so far. An arm is always the same `thing`, so that counts for nothing."""
         pose = self._space.align(vector, self._low)
         low, high = np.minimum(self._low, pose), np.maximum(self._high, pose)
         if not 0 < stamp - self._last < self._longest_gap or (high - low > self._band).any():

@@ -19,6 +19,11 @@ class PerThing(dict[int, int]):
         if len(self) > _MOST_THINGS:
             del self[next(iter(self))]
 
+    def keep(self, thing: int, value: int) -> int:
+        """Return a thing's value, which is the first that it was given."""
+        self.put(thing, self.get(thing, value))
+        return self[thing]
+
 
 class Standings:
     """For one camera. Its matches leave here as ARRIVED, PRESENT or HELD.
@@ -36,25 +41,25 @@ class Standings:
         self._first = match.stamp if self._first is None else min(self._first, match.stamp)
         if presence is None:
             return match
-        if presence.thing < self._first and presence.standing is not Standing.HELD:
-            return replace(match, presence=Presence(presence.thing, Standing.PRESENT))
-        arrived = self._arrived.get(presence.thing)
-        standing = presence.standing
-        if standing is Standing.WITH_VIEW and arrived is None:
-            arrived = _was_still(arm, match.stamp + shift, presence.thing + shift)
-        if arrived is None or standing not in (Standing.WITH_VIEW, Standing.HELD):
-            return match
-        self._arrived.put(presence.thing, arrived)
-        if standing is Standing.HELD and not arrived:
-            # The camera is on the arm, so things also seem to move whenever the arm does.
-            now = match.stamp + shift
-            self._held.put(
-                presence.thing, self._held.get(presence.thing, _was_still(arm, now, now))
-            )
-            if self._held[presence.thing]:
-                return match
-        standing = Standing.ARRIVED if arrived else Standing.PRESENT
+        standing = self._standing(presence, self._first, arm, match.stamp + shift, shift)
         return replace(match, presence=Presence(presence.thing, standing))
+
+    def _standing(
+        self, presence: Presence, first: int, arm: Match | None, now: int, shift: int
+    ) -> Standing:
+        thing, standing = presence.thing, presence.standing
+        if thing < first and standing is not Standing.HELD:
+            return Standing.PRESENT
+        came_with_view = standing is Standing.WITH_VIEW or (
+            standing is Standing.HELD and thing in self._arrived
+        )
+        if not came_with_view:
+            return standing
+        if self._arrived.keep(thing, _was_still(arm, now, thing + shift)):
+            return Standing.ARRIVED
+        # The camera is on the arm, so things also seem to move whenever the arm does.
+        is_held = standing is Standing.HELD and self._held.keep(thing, _was_still(arm, now, now))
+        return Standing.HELD if is_held else Standing.PRESENT
 
 
 def _was_still(arm: Match | None, now: int, since: int) -> bool:

@@ -78,12 +78,8 @@ class Learner:
             self._start_afresh()
         if vector is None:
             return self._match(sample, None)
-        tracker, presence = self._tracker, sample.presence
-        showing = (
-            tracker.follow(sample.stamp, vector, presence.thing)
-            if presence and isinstance(tracker, ShowingTracker)
-            else tracker.follow(sample.stamp, vector)
-        )
+        thing = sample.presence.thing if sample.presence else 0
+        showing = self._tracker.follow(sample.stamp, vector, thing)
         self._keep(Input(sample.stamp, showing.start, vector, showing.smoothed, sample.picture))
         return self._match(sample, self._inputs[-1])
 
