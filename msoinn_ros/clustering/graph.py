@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from msoinn_ros.clustering.jit import inlined, kernel
-from msoinn_ros.clustering.sketches import sketch_node, sketch_size
+from msoinn_ros.clustering.sketches import code_size, sketch_node, sketch_size
 
 NONE = -1
 UNTAUGHT = -1
@@ -66,7 +66,7 @@ class Graph(NamedTuple):
     edges: np.ndarray  # (edge capacity,) EDGE
     patterns: np.ndarray  # (capacity, dim) float64
     sketches: np.ndarray  # (sketch size + 1, capacity) float32, see sketches.py
-    copies: np.ndarray  # (capacity, dim) float32, likewise
+    codes: np.ndarray  # (capacity, code size) int16, likewise
 
     def used_nodes(self) -> np.ndarray:
         return self.nodes[: self.counters["nodes"][0]]
@@ -96,11 +96,16 @@ def build_graph(
         np.zeros(2 * len(edges) + 2 * capacity, EDGE),
         np.zeros((capacity, dim)),
         np.zeros((sketch_size(dim) + 1, capacity), np.float32),
-        np.zeros((capacity, dim), np.float32),
+        np.zeros((capacity, code_size(dim)), np.int16),
     )
     graph.nodes[:count], graph.patterns[:count], graph.edges[: len(edges)] = nodes, patterns, edges
     graph.counters[["nodes", "edges", "indexed"]] = (count, len(edges), False)
     return graph
+
+
+def empty_graph(settings: np.ndarray) -> Graph:
+    nodes, edges = np.zeros(0, NODE), np.zeros(0, EDGE)
+    return build_graph(settings, np.zeros(1, COUNTERS), nodes, edges, np.zeros((0, 0)))
 
 
 def rebuilt(graph: Graph, keep: np.ndarray | None = None) -> Graph:
@@ -139,6 +144,11 @@ def has_room(graph: Graph) -> bool:
     return nodes <= len(graph.nodes) and graph.counters[0]["edges"] + nodes <= len(graph.edges)
 
 
+@inlined
+def _index(graph: Graph, row: int) -> None:
+    sketch_node(graph.sketches, graph.codes, graph.settings[0]["tau"], row, graph.patterns[row])
+
+
 @kernel
 def add_node(graph: Graph, pattern: np.ndarray) -> int:
     """Steps 3a-b and 6a-b: a new node with one signal."""
@@ -157,7 +167,7 @@ def add_node(graph: Graph, pattern: np.ndarray) -> int:
     counters["next_id"] += 1
     for axis in range(len(pattern)):
         graph.patterns[row, axis] = pattern[axis]
-    sketch_node(graph.sketches, graph.copies, row, graph.patterns[row])
+    _index(graph, row)
     return row
 
 
@@ -166,7 +176,7 @@ def move_node(graph: Graph, row: int, target: np.ndarray, rate: float) -> None:
     pattern = graph.patterns[row]
     for axis in range(len(pattern)):
         pattern[axis] += rate * (target[axis] - pattern[axis])
-    sketch_node(graph.sketches, graph.copies, row, pattern)
+    _index(graph, row)
 
 
 @kernel
@@ -253,7 +263,7 @@ def compact(graph: Graph) -> None:
             nodes[target] = nodes[row]
             for axis in range(graph.patterns.shape[1]):
                 graph.patterns[target, axis] = graph.patterns[row, axis]
-            sketch_node(graph.sketches, graph.copies, target, graph.patterns[target])
+            _index(graph, target)
     if count != counters["nodes"]:
         counters["labelled"] = False
     counters["nodes"], counters["edges"] = count, edge_count
@@ -265,7 +275,7 @@ def ensure_indexed(graph: Graph) -> None:
     """Work out the sketches and edge lists after Python has built or edited the graph."""
     if not graph.counters[0]["indexed"]:
         for row in range(node_count(graph)):
-            sketch_node(graph.sketches, graph.copies, row, graph.patterns[row])
+            _index(graph, row)
         _link_all(graph)
         graph.counters[0]["indexed"] = True
 

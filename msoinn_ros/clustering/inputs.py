@@ -27,18 +27,20 @@ def checked_rows(rows: ArrayLike, dim: int) -> np.ndarray:
 
 def _as_floats(values: ArrayLike) -> np.ndarray:
     try:
-        return np.asarray(values).astype(np.float64, order="C", casting="same_kind", copy=False)
+        floats = np.asarray(values).astype(np.float64, order="C", casting="same_kind", copy=False)
     except (TypeError, ValueError) as error:
         raise MsoinnError(
             f"Patterns must be real numbers, in rows of one length: {error}"
         ) from None
+    return floats if floats.flags.aligned else floats.copy()
 
 
 def _checked(array: np.ndarray, dim: int) -> np.ndarray:
     length = array.shape[-1]
     if length == 0 or dim not in (0, length):
         raise MsoinnError(f"A pattern has {length} values, where {dim or 'at least 1'} belong")
-    if not (array.min() >= -LARGEST_VALUE and array.max() <= LARGEST_VALUE):
+    is_small = np.vdot(array, array) <= LARGEST_VALUE**2  # one pass, which mostly settles it
+    if not (is_small or np.abs(array).max() <= LARGEST_VALUE):
         place = np.argwhere(~(np.abs(array) <= LARGEST_VALUE))[0]
         raise MsoinnError(
             f"The value at index {place.tolist()} is {array[tuple(place)]}: "

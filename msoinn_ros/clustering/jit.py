@@ -7,7 +7,8 @@ importing this package neither loads numba nor compiles anything.
 import contextlib
 import functools
 import hashlib
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -55,6 +56,32 @@ def compile_for(function: Function, *examples: object) -> Function:
     with contextlib.suppress(RuntimeError):  # no writable folder, not even the user's cache
         dispatcher.enable_caching()
     return dispatcher.compile(tuple(numba.typeof(example) for example in examples))
+
+
+class NotCachedError(Exception):
+    """A kernel would have to be compiled."""
+
+
+@contextlib.contextmanager
+def from_cache_only() -> Iterator[None]:
+    """Make `compile_for` raise NotCachedError, where it would take many seconds."""
+    if _numba() is None:
+        yield
+        return
+    from numba.core import event
+
+    asker = threading.current_thread()
+
+    class Refusal(event.Listener):
+        def on_start(self, _: event.Event) -> None:
+            if threading.current_thread() is asker:
+                raise NotCachedError
+
+        def on_end(self, _: event.Event) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Refusal()):
+        yield
 
 
 @functools.cache

@@ -1,30 +1,24 @@
 """The public face of M-SOINN."""
 
-import functools
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from msoinn_ros.clustering import kernels
 from msoinn_ros.clustering import state as stored
-from msoinn_ros.clustering.clusters import label_by_density, label_taught, untaught_part
+from msoinn_ros.clustering.clusters import label_taught, untaught_part
 from msoinn_ros.clustering.graph import (
-    COUNTERS,
-    EDGE,
-    NODE,
     UNTAUGHT,
     Graph,
-    build_graph,
+    empty_graph,
     rebuilt,
     united,
 )
 from msoinn_ros.clustering.inputs import checked_pattern, checked_rows
-from msoinn_ros.clustering.jit import compile_for
-from msoinn_ros.clustering.learning import learn_rows
 from msoinn_ros.clustering.lessons import begin_lesson, end_lesson, set_aside
-from msoinn_ros.clustering.queries import UNKNOWN, predict_rows, rank_clusters
-from msoinn_ros.clustering.settings import SETTINGS, checked_number, checked_positive, make_settings
+from msoinn_ros.clustering.queries import UNKNOWN, rank_clusters
+from msoinn_ros.clustering.settings import checked_number, checked_positive, make_settings
 from msoinn_ros.clustering.traces import tie_winners
 from msoinn_ros.errors import MsoinnError
 
@@ -70,7 +64,7 @@ class MSoinn:
             patience=patience,
             max_nodes=max_nodes,
         )
-        self._graph = _empty_graph(settings)
+        self._graph = empty_graph(settings)
 
     @classmethod
     def paper(
@@ -111,7 +105,7 @@ class MSoinn:
             prune=prune,
             join_clusters=join_clusters,
         )
-        return cls._around(_empty_graph(settings))
+        return cls._around(empty_graph(settings))
 
     @classmethod
     def from_state(cls, state: Mapping[str, np.ndarray]) -> "MSoinn":
@@ -128,6 +122,10 @@ class MSoinn:
         """All settings and all that was learnt, as arrays for `np.savez`."""
         return stored.to_state(self._graph)
 
+    def __reduce__(self) -> tuple[Callable[..., "MSoinn"], tuple[dict[str, np.ndarray]]]:
+        """Pickle the state. Kernels write to the graph, and joblib may load arrays read-only."""
+        return self.from_state, (self.state(),)
+
     def copy(self) -> "MSoinn":
         return self._around(Graph(*(array.copy() for array in self._graph)))
 
@@ -140,8 +138,8 @@ class MSoinn:
             and x.strides == (8,)
             and len(x) == graph.patterns.shape[1] > 0
         )
-        if not (ready and _kernels().learn_rows(graph, x, _UNREAD_WINNER)):
-            self._learn(checked_pattern(x, self._dim)[np.newaxis], _kernels())
+        if not (ready and kernels.fastest().learn_rows(graph, x, _UNREAD_WINNER)):
+            self._learn(checked_pattern(x, self._dim)[np.newaxis], kernels.fastest)
 
     def partial_fit(self, X: ArrayLike) -> "MSoinn":
         """Learn the (n, dim) rows in order. If one is invalid, none is learnt."""
@@ -150,7 +148,7 @@ class MSoinn:
 
     def winners(self, X: ArrayLike) -> np.ndarray:
         """Learn like `partial_fit`, and return per row the id of the node that won or was made."""
-        return self._learn(checked_rows(X, self._dim), _kernels())
+        return self._learn(checked_rows(X, self._dim), kernels.fastest)
 
     def teach(self, X: ArrayLike, clusters: Sequence[int] = ()) -> np.ndarray:
         """Learn the rows as views of one thing, and protect the nodes that stand for it.
@@ -169,7 +167,7 @@ class MSoinn:
         self._fix_dimension(rows)
         open_part, rest = set_aside(self._graph, clusters)
         members, pupil = begin_lesson(open_part), self._around(open_part)
-        winners = pupil._learn(rows, _kernels_at_hand())
+        winners = pupil._learn(rows, kernels.at_hand)
         winners = end_lesson(pupil._graph, members, rows, winners)
         self._graph = united(pupil._graph, rest)
         return winners
@@ -182,18 +180,17 @@ class MSoinn:
         """
         rows, first_new = checked_rows(X, self._dim), self.next_id
         checked_number("min_wins", min_wins, whole=True)
-        winners = self._learn(rows, _kernels_at_hand())
+        winners = self._learn(rows, kernels.at_hand)
         self._graph, winners = tie_winners(self._graph, rows, winners, first_new, min_wins)
         return winners
 
     def predict_one(self, x: ArrayLike) -> int:
-        """The cluster of the nearest node, or -1 if `x` is beyond that node's threshold."""
-        return int(self._predict(checked_pattern(x, self._dim), 1)[0])
+        """The cluster of the nearest node; -1 if that is noise, or `x` is beyond its threshold."""
+        return int(self._predict(checked_pattern(x, self._dim)[np.newaxis])[0])
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """`predict_one` for each of the (n, dim) rows."""
-        rows = checked_rows(X, self._dim)
-        return self._predict(rows.ravel(), len(rows))
+        return self._predict(checked_rows(X, self._dim))
 
     def nearest_clusters(
         self, x: ArrayLike, count: int, taught_only: bool = False
@@ -273,59 +270,32 @@ class MSoinn:
     def _label(self) -> None:
         if not self._graph.counters[0]["labelled"]:
             label_taught(self._graph)
-            _kernels_at_hand().label_by_density(self._graph, *untaught_part(self._graph))
+            kernels.at_hand().label_by_density(self._graph, *untaught_part(self._graph))
 
     def _fix_dimension(self, rows: np.ndarray) -> None:
         if self._dim == 0:
             self._graph = rebuilt(self._graph._replace(patterns=np.empty((0, rows.shape[1]))))
 
-    def _learn(self, rows: np.ndarray, kernels: "_Kernels") -> np.ndarray:
+    def _learn(self, rows: np.ndarray, choose: Callable[[], kernels.Kernels]) -> np.ndarray:
         self._fix_dimension(rows)
         winners, done = np.empty(len(rows), np.int64), 0
-        while True:
-            done += kernels.learn_rows(self._graph, rows[done:].ravel(), winners[done:])
-            if done == len(rows):
-                return winners
-            self._graph = rebuilt(self._graph)
+        while done < len(rows):
+            chosen = choose()
+            part = slice(done, min(done + chosen.most_rows, len(rows)))
+            done += chosen.learn_rows(self._graph, rows[part].ravel(), winners[part])
+            if done < part.stop:
+                self._graph = rebuilt(self._graph)
+        return winners
 
-    def _predict(self, values: np.ndarray, count: int) -> np.ndarray:
-        clusters = np.full(count, UNKNOWN, np.int64)
-        if len(self):
+    def _predict(self, rows: np.ndarray) -> np.ndarray:
+        clusters, done = np.full(len(rows), UNKNOWN, np.int64), 0
+        while done < len(rows) and len(self):
+            chosen = kernels.fastest()
             self._label()
-            _kernels().predict_rows(self._graph, values, clusters)
+            part = slice(done, done + chosen.most_rows)
+            chosen.predict_rows(self._graph, rows[part].ravel(), clusters[part])
+            done = part.stop
         return clusters
-
-
-def warm_up() -> None:
-    """Compile or load all machine code now, so that no later call has to wait for it."""
-    _kernels()
-
-
-class _Kernels(NamedTuple):
-    learn_rows: Callable[..., Any]
-    predict_rows: Callable[..., Any]
-    label_by_density: Callable[..., Any]
-
-
-@functools.cache
-def _kernels() -> _Kernels:
-    graph, floats, ids = _empty_graph(np.zeros(1, SETTINGS)), np.empty(1), np.empty(1, np.int64)
-    return _Kernels(
-        compile_for(learn_rows, graph, floats, ids),
-        compile_for(predict_rows, graph, floats, ids),
-        compile_for(label_by_density, graph, ids, graph.edges),
-    )
-
-
-def _kernels_at_hand() -> _Kernels:
-    """For work that takes less time than loading numba: machine code only if it is loaded."""
-    is_loaded = _kernels.cache_info().currsize
-    return _kernels() if is_loaded else _Kernels(learn_rows, predict_rows, label_by_density)
-
-
-def _empty_graph(settings: np.ndarray) -> Graph:
-    nodes, edges = np.zeros(0, NODE), np.zeros(0, EDGE)
-    return build_graph(settings, np.zeros(1, COUNTERS), nodes, edges, np.zeros((0, 0)))
 
 
 def _snapshot(array: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from msoinn_ros.clustering.graph import NONE, UNTAUGHT, Graph, ensure_indexed
+from msoinn_ros.clustering.graph import NONE, UNTAUGHT, Graph, ensure_indexed, node_count
 from msoinn_ros.clustering.jit import kernel
 from msoinn_ros.clustering.search import is_similar, largest_threshold, nearest_two
 
@@ -19,7 +19,23 @@ def predict_rows(graph: Graph, values: np.ndarray, clusters: np.ndarray) -> None
     for index in range(len(clusters)):
         pattern = values[index * dim : (index + 1) * dim]
         row, gap, _, _ = nearest_two(graph, pattern, largest_threshold(graph), NONE)
-        clusters[index] = graph.nodes[row]["cluster"] if is_similar(graph, row, gap) else UNKNOWN
+        is_known = is_similar(graph, row, gap) and not _is_noise(graph, row)
+        clusters[index] = graph.nodes[row]["cluster"] if is_known else UNKNOWN
+
+
+@kernel
+def _is_noise(graph: Graph, row: int) -> bool:
+    """Whether a node's whole cluster has had too few inputs to be more than chance."""
+    node, settings = graph.nodes[row], graph.settings[0]
+    lacking = settings["min_signals"] if settings["lifelong"] else 2
+    if node["owner"] != UNTAUGHT or node["signals"] >= lacking:
+        return False
+    for other in range(node_count(graph)):
+        if graph.nodes[other]["cluster"] == node["cluster"]:
+            lacking -= graph.nodes[other]["signals"]
+            if lacking <= 0:
+                return False
+    return True
 
 
 def rank_clusters(

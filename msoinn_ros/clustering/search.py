@@ -19,8 +19,9 @@ def nearest_two(
     an infinite distance.
     """
     first, first_gap, second, second_gap = NONE, math.inf, NONE, math.inf
-    slack = scan(graph.sketches, graph.copies, node_count(graph), pattern, limit)
-    bounds, row = graph.sketches[-1][: node_count(graph)], NONE
+    count, tau = node_count(graph), graph.settings[0]["tau"]
+    slack = scan(graph.sketches, graph.codes, tau, count, pattern, limit)
+    bounds, row = graph.sketches[-1][:count], NONE
     while True:
         row = next_candidate(bounds, row, cutoff(min(limit, second_gap), slack))
         if row == len(bounds):

@@ -6,7 +6,9 @@ their patterns. Sketches are the columns of one array, which lets a scan handle 
 instruction. Its last column takes the sketch of the query, and its last row the scan's result.
 
 Where inputs vary in every direction, sketches rule out little. The nodes that they leave are
-compared in a float32 copy of the patterns, whose last row takes the query.
+compared by their codes: an int16 an axis, which counts steps of a small part of tau and wraps
+around. Wrapping can only shorten a difference, and rounding lengthens it by a step at most. The
+last row of the codes takes the query.
 
 Both only rule nodes out. Every decision rests on a float64 distance.
 """
@@ -19,10 +21,17 @@ from msoinn_ros.clustering.jit import compiled_as, kernel
 
 LONG = 256
 BLOCK = 16
+STEPS_PER_TAU = 24
+_RUN = np.uint64(64)  # axes of a code that are compared in one go
+_MOST_STEPS = 2e9  # fits an int32
 
 
 def sketch_size(dim: int) -> int:
     return dim // BLOCK if dim >= LONG else min(dim, max(16, dim // 4))
+
+
+def code_size(dim: int) -> int:
+    return dim + -dim % int(_RUN)
 
 
 def _distance_loop(a: np.ndarray, b: np.ndarray, limit: float) -> float:
@@ -73,26 +82,33 @@ def _sketch(sketches: np.ndarray, column: int, pattern: np.ndarray) -> None:
         sketches[:size, column] = blocks.sum(axis=1) / math.sqrt(BLOCK)
 
 
-def _copy_loop(copy: np.ndarray, pattern: np.ndarray) -> float:
+def _encode_loop(code: np.ndarray, pattern: np.ndarray, steps: float) -> float:
     total = 0.0
     for axis in range(len(pattern)):
-        copy[axis] = pattern[axis]
+        code[axis] = np.int32(min(max(pattern[axis] * steps, -_MOST_STEPS), _MOST_STEPS))
         total += pattern[axis] * pattern[axis]
     return math.sqrt(total)
 
 
-@compiled_as(_copy_loop)
-def _copy(copy: np.ndarray, pattern: np.ndarray) -> float:
-    """Round `pattern` into `copy`, and return its length."""
-    copy[:] = pattern
+@compiled_as(_encode_loop)
+def _encode(code: np.ndarray, pattern: np.ndarray, steps: float) -> float:
+    """Write the code of `pattern`, with that many `steps` to a unit, and return its length."""
+    code[: len(pattern)] = (pattern * steps).clip(-_MOST_STEPS, _MOST_STEPS).astype(np.int32)
     return math.sqrt(pattern.dot(pattern))
 
 
 @kernel
-def sketch_node(sketches: np.ndarray, copies: np.ndarray, row: int, pattern: np.ndarray) -> float:
-    """Write the sketch and the copy of a pattern. Returns the slack for rounding them."""
+def _steps(tau: float) -> float:
+    return STEPS_PER_TAU / max(tau, 1e-100)
+
+
+@kernel
+def sketch_node(
+    sketches: np.ndarray, codes: np.ndarray, tau: float, row: int, pattern: np.ndarray
+) -> float:
+    """Write the sketch and the code of a pattern. Returns the slack for rounding the sketch."""
     _sketch(sketches, row, pattern)
-    return 3e-7 * _copy(copies[row], pattern) + 1e-15
+    return 3e-7 * _encode(codes[row], pattern, _steps(tau)) + 1e-15
 
 
 def _scan_loop(sketches: np.ndarray, count: int) -> None:
@@ -118,41 +134,44 @@ def _scan(sketches: np.ndarray, count: int) -> None:
     sketches[-1, :count] = np.einsum("ij,ij->j", steps, steps)
 
 
-def _tighten_loop(bounds: np.ndarray, copies: np.ndarray, highest: float) -> None:
-    query, dim, top = copies[-1], np.uint64(copies.shape[1]), np.float32(highest)
+def _rule_out_loop(bounds: np.ndarray, highest: float, codes: np.ndarray, most: float) -> None:
+    query, dim, top = codes[-1], np.uint64(codes.shape[1]), np.float32(highest)
+    limit = np.int64(min(most, 1e18))
     for row in range(len(bounds)):
         if bounds[row] <= top:
-            copy, start, total = copies[row], np.uint64(0), np.float32(0)
-            while start < dim and total <= top:
-                part, end = np.float32(0), min(start + np.uint64(LONG), dim)
-                for axis in range(start, end):
-                    step = copy[axis] - query[axis]
-                    part += step * step
-                start, total = end, total + part
-            bounds[row] = total
+            code, start, total = codes[row], np.uint64(0), 0
+            while start < dim and total <= limit:
+                part = np.int32(0)
+                for axis in range(_RUN):
+                    step = np.int16(code[start + axis] - query[start + axis])
+                    part = np.int32(part + step * step)
+                start, total = start + _RUN, total + int(np.uint32(part))
+            if total > limit:
+                bounds[row] = math.inf
 
 
-@compiled_as(_tighten_loop)
-def _tighten(bounds: np.ndarray, copies: np.ndarray, highest: float) -> None:
-    """Raise the bounds that are at most `highest` to the squared distances between the copies."""
+@compiled_as(_rule_out_loop)
+def _rule_out(bounds: np.ndarray, highest: float, codes: np.ndarray, most: float) -> None:
+    """Of the bounds up to `highest`, lift those whose codes' squared gap is over `most`."""
     rows = (bounds <= highest).nonzero()[0]
-    steps = copies[rows] - copies[-1]
-    bounds[rows] = np.einsum("ij,ij->i", steps, steps)
+    steps = (codes[rows] - codes[-1]).astype(np.int64)
+    bounds[rows[np.einsum("ij,ij->i", steps, steps) > most]] = math.inf
 
 
 @kernel
 def scan(
-    sketches: np.ndarray, copies: np.ndarray, count: int, pattern: np.ndarray, limit: float
+    sketches: np.ndarray, codes: np.ndarray, tau: float, count: int, query: np.ndarray, limit: float
 ) -> float:
-    """Fill the last row with squared lower bounds on the distances from `pattern` to the nodes.
+    """Fill the last row with squared lower bounds on the distances to the nodes within `limit`.
 
     Returns the slack that `cutoff` must allow for rounding the sketches to float32.
     """
-    slack = sketch_node(sketches, copies, len(copies) - 1, pattern)
+    slack = sketch_node(sketches, codes, tau, len(codes) - 1, query)
     _scan(sketches, count)
-    is_whole = len(pattern) == len(sketches) - 1
-    if not is_whole and (limit < math.inf or len(pattern) < LONG):  # or it costs more than it saves
-        _tighten(sketches[-1][:count], copies, cutoff(limit, slack))
+    is_whole = len(query) == len(sketches) - 1
+    if not is_whole and tau > 0 and limit < math.inf:
+        most = cutoff(limit * _steps(tau), 1.001 * math.sqrt(len(query)))
+        _rule_out(sketches[-1][:count], cutoff(limit, slack), codes, most)
     return slack
 
 

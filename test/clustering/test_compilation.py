@@ -58,6 +58,21 @@ def test_a_warm_cache_compiles_nothing_and_no_call_needs_numba_after_warm_up():
     assert run(before, WORK, "print(len(compiles.buffer), len(loads.buffer))").endswith("\n0 0\n")
 
 
+def test_the_first_result_does_not_wait_for_the_compiler_and_later_ones_use_its_work(tmp_path):
+    pytest.importorskip("numba")
+    before = f"""
+        import os
+        os.environ["NUMBA_CACHE_DIR"] = {str(tmp_path)!r}
+        from msoinn_ros import MSoinn
+        from msoinn_ros.clustering import kernels
+        network = MSoinn(1).partial_fit([[0]] * 5)
+        print(network.predict_one([0]), kernels.fastest() is kernels._INTERPRETED)
+        print(kernels._load_or_order().wait(), kernels.fastest() is kernels._INTERPRETED)
+        print(network.partial_fit([[9]] * 5).predict([[0], [9]]))
+    """
+    assert run(before) == "0 True\n0 False\n[0 1]\n"
+
+
 def test_opening_teaching_and_ranking_never_import_numba(tmp_path):
     network = MSoinn(1)
     for value in (0, 10):

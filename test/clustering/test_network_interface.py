@@ -1,5 +1,6 @@
 """Inputs, settings and read-only questions."""
 
+import joblib
 import numpy as np
 import pytest
 from point_streams import blobs, frozen
@@ -116,7 +117,7 @@ def test_nearest_clusters_agree_with_brute_force(dim, taught_only):
 def test_rounding_to_float32_never_hides_the_nearest_node(dim, offset, spread):
     rng = np.random.default_rng(dim)
     centres = offset + spread * rng.random((40, dim))
-    network = MSoinn(tau=0.1 * spread).partial_fit(centres)
+    network = MSoinn(tau=0.1 * spread, min_signals=1).partial_fit(centres)
     directions = rng.normal(size=centres.shape)
     directions *= 0.1 * spread * dim**0.5 / np.linalg.norm(directions, axis=1, keepdims=True)
     assert network.predict(centres + 0.99999 * directions).tolist() == list(range(40))
@@ -145,3 +146,26 @@ def test_skip_ids_only_raises_the_counter(fresh):
 def test_a_bad_setting_is_named(make, settings):
     with pytest.raises(MsoinnError, match=next(iter(settings))):
         make(**settings)
+
+
+def test_a_point_seen_once_is_noise_at_once(fresh):
+    fresh.partial_fit([[0, 0]] * 5 + [[1, 1]])
+    assert fresh.predict([[0, 0], [1, 1]]).tolist() == [0, -1]
+    assert fresh.partial_fit([[1, 1]] * 4).predict_one([1, 1]) > 0
+
+
+def test_arrays_that_are_read_only_or_unaligned_are_safe(fresh, tmp_path):
+    rows = blobs(0, 300, 40)
+    joblib.dump(fresh.partial_fit(rows), tmp_path / "network")
+    loaded = joblib.load(tmp_path / "network", mmap_mode="r")
+    awkward = np.frombuffer(b"\0" + rows.tobytes(), offset=1).reshape(rows.shape)
+    loaded.partial_fit(awkward).learn_one(awkward[0])
+    fresh.partial_fit(rows).learn_one(rows[0])
+    assert frozen(loaded) == frozen(fresh)
+
+
+def test_workers_of_joblib_go_on_learning(fresh):
+    rows = blobs(0, 300, 40)
+    job = joblib.delayed(fresh.partial_fit(rows).partial_fit)(rows)
+    (learnt,) = joblib.Parallel(2, max_nbytes=0)([job])  # every array is mapped read-only
+    assert frozen(learnt) == frozen(fresh.partial_fit(rows))

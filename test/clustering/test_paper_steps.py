@@ -82,11 +82,14 @@ def test_a_tiny_stream_gives_the_state_worked_out_by_hand():
     assert network.patterns.ravel().tolist() == [0.125, 1 - 0.005 * 0.75, 5.0]
     assert network.signals.tolist() == [2, 1, 1]
     assert network.edges.tolist() == [[0, 1]]
-    assert network.predict([[1.9], [3.0], [5.5]]).tolist() == [0, -1, 2]
+    assert network.predict([[1.9], [3.0], [5.5]]).tolist() == [0, -1, -1]  # 5.0 was seen once
 
 
 def test_the_dynamic_threshold_decides_what_is_unknown():
-    network = MSoinn.paper().partial_fit([[0.0]])
-    assert network.predict([[0.0], [0.1]]).tolist() == [0, -1]
-    network.learn_one([1.0])
+    def seen_twice(rows):
+        state = MSoinn.paper().partial_fit(rows).state()
+        return MSoinn.from_state(state | {"node_signals": 2 * state["node_signals"]})
+
+    assert seen_twice([[0.0]]).predict([[0.0], [0.1]]).tolist() == [0, -1]
+    network = seen_twice([[0.0], [1.0]])
     assert network.predict([[-0.9], [-1.1], [2.0], [2.1]]).tolist() == [0, -1, 1, -1]
