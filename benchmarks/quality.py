@@ -5,6 +5,9 @@ line and one point a line, its label last. Each set is scaled into the unit box.
 order, every method gets the same number of random trials and keeps its best adjusted Rand index.
 Those settings then run on fresh orderings, which shows how much of the best score was luck. Every
 point is assigned: no method may abstain.
+
+A second table has estimators with their defaults, on the sets as they come and shuffled. There,
+all that a method calls noise counts as one cluster.
 """
 
 import argparse
@@ -18,11 +21,13 @@ from river.cluster import DBSTREAM
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 from sklearn import datasets
+from sklearn.cluster import HDBSCAN, Birch
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.peers import as_dicts, complement_coded, print_versions, soinn_nodes
 from benchmarks.tables import print_table
-from msoinn_ros.clustering import MSoinn
+from msoinn_ros.clustering import MSoinn, warm_up
+from msoinn_ros.sklearn import MSoinnClustering
 
 RADII = (0.015, 0.25)  # the range of every method's distance setting, in the unit box
 FRESH_ORDERINGS = 3
@@ -104,6 +109,12 @@ METHODS: dict[str, Method] = {
     "DBSTREAM": dbstream,
     "FuzzyART": fuzzy_art,
 }
+ESTIMATORS = {
+    "MSoinnClustering": MSoinnClustering(),
+    "MSoinnClustering, paper": MSoinnClustering(algorithm="paper"),
+    "HDBSCAN": HDBSCAN(copy=True),
+    "Birch": Birch(),
+}
 
 
 def tuned_scores(method: Method, table: np.ndarray, order: str, trials: int) -> tuple[float, float]:
@@ -143,6 +154,22 @@ def compare(tables: dict[str, np.ndarray], methods: list[str], trials: int) -> N
     )
 
 
+def compare_defaults(tables: dict[str, np.ndarray]) -> None:
+    def row(name: str, order: str) -> list[str]:
+        scores = []
+        for table in tables.values():
+            seeds = range(FRESH_ORDERINGS) if order == "shuffled" else ()
+            streams = [np.random.default_rng(seed).permutation(table) for seed in seeds] or [table]
+            found = [ESTIMATORS[name].fit_predict(stream[:, :-1]) for stream in streams]
+            scores.append(np.mean([*map(adjusted_rand_score, (s[:, -1] for s in streams), found)]))
+        return [order, name, f"{np.mean(scores):.3f}", *(f"{score:.2f}" for score in scores)]
+
+    print_table(
+        ["Order", "Defaults of", "Mean", *tables],
+        (row(name, order) for order in ("as given", "shuffled") for name in ESTIMATORS),
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
@@ -156,8 +183,10 @@ def main() -> None:
             parser.error(f"{arguments.folder} holds no CSV files")
         groups.append({path.stem: np.loadtxt(path, delimiter=",", skiprows=1) for path in paths})
     print_versions()
+    warm_up()
     for tables in groups:
         compare(tables, arguments.methods, arguments.trials)
+        compare_defaults(tables)
 
 
 def _stream(table: np.ndarray, order: str, seed: int) -> tuple[np.ndarray, np.ndarray]:
