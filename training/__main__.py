@@ -1,44 +1,51 @@
 """Rebuild the shipped weights: python -m training"""
 
 import argparse
-from collections.abc import Callable
+import math
 from functools import partial
 from pathlib import Path
-from random import Random
 
 import cv2
 import torch
 
 from msoinn_ros.vision.network import WEIGHTS
-from training import aligner, descriptor, finder
-from training.fitting import export
+from training import aligner, descriptor, finder, inputs
+from training.fitting import export, fit
+from training.stock import Stock
 
-STEPS = {"finder": 7000, "aligner": 6000, "descriptor": 6000}
+RECIPES = {"finder": finder, "aligner": aligner, "descriptor": descriptor}
+STATES = Path("build/training")  # the descriptor learns from the aligner that is kept here
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
-    parser.add_argument("--only", choices=STEPS, help="train just this network")
+    parser.add_argument("--only", choices=RECIPES, nargs="+", default=list(RECIPES))
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--length", type=float, default=1.0, help="a factor on the number of steps")
+    parser.add_argument("--length", type=float, default=1.0, help="a factor on the steps")
     parser.add_argument("--out", type=Path, default=WEIGHTS, help="folder for the ONNX files")
     arguments = parser.parse_args()
 
-    torch.set_num_threads(1)  # sums in a fixed order, so that a run can be repeated
+    cv2.setNumThreads(0)  # drawing forks, which threads would not survive
     torch.set_flush_denormal(True)
-    cv2.setNumThreads(1)
-    arguments.out.mkdir(parents=True, exist_ok=True)
-    recipes: dict[str, tuple[Callable[[Random, int], torch.nn.Module], int]] = {
-        "finder": (finder.train, finder.SIDE),
-        "aligner": (partial(aligner.train, finder=arguments.out / "finder.onnx"), aligner.SIDE),
-        "descriptor": (descriptor.train, descriptor.SIDE),
-    }
-    for name in [arguments.only] if arguments.only else STEPS:
+    for folder in (arguments.out, STATES):
+        folder.mkdir(parents=True, exist_ok=True)
+    inputs.check()
+    for name, recipe in RECIPES.items():
+        if name not in arguments.only:
+            continue
         print(f"Training the {name}", flush=True)
-        train, side = recipes[name]
+        variety = min(arguments.length, 2)
+        stock = Stock(arguments.seed, math.ceil(recipe.FAMILIES * variety))
         torch.manual_seed(arguments.seed)
-        network = train(Random(arguments.seed), round(STEPS[name] * arguments.length))
-        export(network, side, arguments.out / f"{name}.onnx")
+        network = recipe.build()
+        next_loss = partial(recipe.loss, network, stock, recipe.BATCH)
+        if recipe is descriptor:
+            trained = aligner.build().eval()
+            trained.load_state_dict(torch.load(STATES / "aligner.pt"))
+            next_loss = partial(next_loss, aligner=trained)
+        fit(network, next_loss, math.ceil(recipe.STEPS * arguments.length))
+        torch.save(network.state_dict(), STATES / f"{name}.pt")
+        export(network, recipe.SIDE, arguments.out / f"{name}.onnx.gz")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Invented surroundings without a sign: foliage, facades, rooms, and things that resemble signs."""
+"""Surroundings without a sign: pieces of photos, and drawn foliage, facades and rooms."""
 
 import math
 from functools import cache
@@ -7,8 +7,9 @@ from random import Random
 import cv2
 import numpy as np
 
+from training import photos
+
 SIDE = 256  # pixels
-COUNT = 1500
 Colour = tuple[float, ...]
 
 
@@ -130,7 +131,7 @@ def _lines(image: np.ndarray, rng: Random, at: tuple[int, int], size: float) -> 
         cv2.line(image, *ends, colour, width, cv2.LINE_AA)
 
 
-def decoy(image: np.ndarray, rng: Random, at: tuple[int, int], size: float) -> None:
+def _decoy(image: np.ndarray, rng: Random, at: tuple[int, int], size: float) -> None:
     """Draw a compact thing that is no sign: a wheel, a face, a vehicle, a window or a heap."""
     kind, (x, y), reach, colour = rng.random(), at, max(round(size), 3), dull_colour(rng)
     if kind < 0.12:
@@ -176,7 +177,7 @@ def _cloud(noise: np.random.Generator, cells: int, side: int = SIDE) -> np.ndarr
     return cv2.resize(coarse, (side, side), interpolation=cv2.INTER_CUBIC)
 
 
-def _scene(rng: Random) -> np.ndarray:
+def _drawn_scene(rng: Random) -> np.ndarray:
     sky = rng.choice([(250, 245, 240), (240, 205, 170), dull_colour(rng), dull_colour(rng)])
     image = np.full((SIDE, SIDE, 3), sky, np.uint8)
     middle = (SIDE / 2, SIDE / 2)
@@ -189,7 +190,7 @@ def _scene(rng: Random) -> np.ndarray:
         size = math.exp(rng.uniform(math.log(10), math.log(75)))
         rng.choices(things, taste)[0](image, rng, _point(rng, middle, SIDE / 2), size)
     for _ in range(round(rng.uniform(4, 24) * busyness)):
-        decoy(image, rng, _point(rng, middle, SIDE / 2), rng.uniform(5, 24))
+        _decoy(image, rng, _point(rng, middle, SIDE / 2), rng.uniform(5, 24))
     noise = np.random.default_rng(rng.getrandbits(32))
     light = sum(
         _cloud(noise, cells) * rng.uniform(0, 0.8) / cells**0.5 for cells in (3, 9, 30, 100)
@@ -199,16 +200,50 @@ def _scene(rng: Random) -> np.ndarray:
     return cv2.warpAffine(lit, lean, (SIDE, SIDE), borderMode=cv2.BORDER_REFLECT)
 
 
+def _photo_piece(rng: Random) -> np.ndarray:
+    photo = rng.choice(photos.places())
+    height, width = photo.shape[:2]
+    span = round(min(height, width) * rng.uniform(0.35, 1))
+    x, y = rng.randint(0, width - span), rng.randint(0, height - span)
+    piece = cv2.resize(
+        photo[y : y + span, x : x + span], (SIDE, SIDE), interpolation=cv2.INTER_AREA
+    )
+    return cv2.cvtColor(piece, cv2.COLOR_BGR2RGB) if rng.random() < 0.15 else piece
+
+
+def _furnished(image: np.ndarray, rng: Random) -> np.ndarray:
+    """Add boxes, such as doors and cupboards, and photos of things."""
+    for _ in range(rng.randint(0, 6)):
+        near, far = (_point(rng, (SIDE / 2, SIDE / 2), SIDE * 0.6) for _ in range(2))
+        cv2.rectangle(image, near, far, dull_colour(rng), rng.choice([-1, -1, 1, 2, 5]))
+    for _ in range(rng.randint(3, 14)):
+        thing, scale = rng.choice(photos.things()), rng.uniform(0.25, 0.9)
+        thing = cv2.resize(thing, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        height, width = thing.shape[:2]
+        x, y = rng.randint(0, SIDE - width), rng.randint(0, SIDE - height)
+        under, cover = image[y : y + height, x : x + width], thing[..., 3:] / 255
+        under[:] = under * (1 - cover) + thing[..., :3] * cover * rng.uniform(0.5, 1)
+    return image
+
+
+def scene(rng: Random) -> np.ndarray:
+    """Return a (SIDE, SIDE, 3) uint8 scene."""
+    kind = rng.random()
+    if kind < 0.4:
+        return _drawn_scene(rng)
+    if kind < 0.5:
+        return _furnished(np.full((SIDE, SIDE, 3), dull_colour(rng), np.uint8), rng)
+    return _furnished(_photo_piece(rng), rng) if kind < 0.65 else _photo_piece(rng)
+
+
 @cache
-def scenes() -> list[np.ndarray]:
-    """Return the stock of (SIDE, SIDE, 3) uint8 scenes."""
+def _few_scenes() -> list[np.ndarray]:
     rng = Random(0)
-    return [_scene(rng) for _ in range(COUNT)]
+    return [scene(rng) for _ in range(100)]
 
 
 def surroundings(rng: Random, side: int, zoom: float = 1.0) -> np.ndarray:
     """Return a (side, side, 3) uint8 piece of a scene, magnified by `zoom`."""
     span = min(round(side / zoom), SIDE)
     x, y = rng.randint(0, SIDE - span), rng.randint(0, SIDE - span)
-    piece = cv2.resize(rng.choice(scenes())[y : y + span, x : x + span], (side, side))
-    return cv2.flip(piece, 1) if rng.random() < 0.5 else piece
+    return cv2.resize(rng.choice(_few_scenes())[y : y + span, x : x + span], (side, side))

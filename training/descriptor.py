@@ -1,110 +1,108 @@
 """The descriptor: views of one sign lie close, and its look-alikes beyond one common radius."""
 
-import math
-from random import Random
-
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from msoinn_ros.vision.inputs import DESCRIPTOR_FILL, DESCRIPTOR_SIZE, standardise
-from training.clutter import surroundings
-from training.designs import Design, family
-from training.fitting import Residual, as_batch, convolution, fit, run
-from training.impostors import impostor
-from training.symbols import silhouette
-from training.views import blemish, expose, mount, paste, placement
+from msoinn_ros.vision.inputs import ALIGNER_FILL, ALIGNER_SIZE, DESCRIPTOR_FILL, DESCRIPTOR_SIZE
+from training.aligner import region
+from training.chance import Chance
+from training.close_ups import close_ups
+from training.exposure import expose
+from training.fitting import Residual, convolution, run
+from training.inputs import standardise
+from training.kinship import are_numbers, differences
+from training.placing import sample, turn, window
+from training.resizing import resized
+from training.scenes import surroundings
+from training.stock import TWINS, Stock
 
-SIDE = DESCRIPTOR_SIZE
-FAMILIES, TWINS = 10, 8  # in a batch; each sign is seen twice
-STRAYS = 5  # things in a batch that are not signs, lest all such things look alike
-DIMENSIONS = 96
+SIDE, BATCH, STEPS, FAMILIES = DESCRIPTOR_SIZE, 192, 8000, 6000
+DIMENSIONS = 95
 SHARPNESS = 16  # of the loss, per unit of cosine
+BOUNDARY = 0.68  # the cosine between the same sign and another
+NUMBER_MARGIN = 0.12  # two numbers must be this much further apart, though they share most strokes
+_SENSORS = (72, 72, 56, 40)
 
 
-def _view(design: Design, rng: Random, grey: bool) -> np.ndarray:
-    """Draw a sign as the aligner hands it over, which is never quite exactly."""
-    error = rng.choice([0.6, 1, 1, 1.8])
-    size = SIDE * DESCRIPTOR_FILL * math.exp(rng.gauss(0, 0.03 * error))
-    stretch = math.exp(rng.gauss(0, 0.018 * error))
-    centre = (rng.gauss((SIDE - 1) / 2, 0.7 * error), rng.gauss((SIDE - 1) / 2, 0.7 * error))
-    roll = rng.gauss(0, error * (0.1 if design.plate in ("disc", "cut-out") else 0.04))
-    place = placement(rng, centre, (size * stretch, size / stretch), roll)
-    scene = mount(surroundings(rng, SIDE, rng.uniform(1, 3.5)), design, place, rng)
-    detail = math.exp(rng.uniform(math.log(0.38), math.log(1.4)))
-    return standardise(expose(blemish(scene, place, rng), rng, detail, grey))
+def build() -> nn.Module:
+    """Return a network that gives a direction for an aligned sign, and last a logit of doubt.
 
-
-def _stray_views(rng: Random) -> list[np.ndarray]:
-    """Draw two views of something that the finder might take for a sign."""
-    scene = surroundings(rng, SIDE, rng.uniform(0.7, 2.5)).astype(np.float32)
-    if rng.random() < 0.6:
-        scene = paste(scene, impostor(rng), placement(rng, (SIDE / 2, SIDE / 2), (SIDE, SIDE), 0))
-    return [standardise(expose(scene, rng, rng.uniform(0.5, 1.4), False)) for _ in range(2)]
-
-
-def _equal(values: list[object]) -> np.ndarray:
-    codes = np.array([values.index(value) for value in values])
-    return codes[:, None] == codes
-
-
-def _accent(design: Design) -> str:
-    mask = design.symbol.mask
-    return design.accent if mask is not None and mask[..., 1].sum() > mask.sum() / 5 else ""
-
-
-def _differences(designs: list[Design]) -> tuple[np.ndarray, np.ndarray]:
-    """Return, for each pair of signs, whether they clearly differ in shape, and in colour."""
-    masks = [design.symbol.mask for design in designs]
-    blank = np.zeros((2, 2), np.uint8)
-    outlines = np.array([silhouette(blank if m is None else m[..., 0] | m[..., 1]) for m in masks])
-    aspects = np.log([1 if m is None else m.shape[1] / m.shape[0] for m in masks])
-    alike = (outlines @ outlines.T > 0.88) & (np.abs(aspects[:, None] - aspects) < 0.35)
-    alike &= _equal(
-        [(d.plate, d.symbol.text, bool(d.slash), d.field in ("white", "yellow")) for d in designs]
-    )
-    hues = {"grey": "black", "orange": "yellow"}
-    colours = [
-        tuple(hues.get(c, c) for c in (d.border, d.field, d.ink, _accent(d))) for d in designs
-    ]
-    return ~alike, ~_equal([*colours])
-
-
-def train(rng: Random, steps: int) -> nn.Module:
-    """Return a network whose output, scaled to unit length, describes an aligned sign."""
-    network = nn.Sequential(
-        convolution(3, 32, 2), convolution(32, 64, 2), Residual(64), convolution(64, 112, 2),
-        Residual(112), convolution(112, 160, 2), nn.Flatten(), nn.Linear(160 * 9, 192, bias=False),
-        nn.BatchNorm1d(192), nn.Linear(192, DIMENSIONS),
+    The doubt, which only training uses, is that a blurred or hidden view could be a look-alike.
+    """
+    return nn.Sequential(
+        convolution(3, 24, 2), convolution(24, 64, 2), Residual(64), convolution(64, 112, 2),
+        Residual(112), Residual(112), convolution(112, 160, 2), Residual(160), nn.Flatten(),
+        nn.Linear(160 * 9, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU(),
+        nn.Linear(192, DIMENSIONS + 1),
     )  # fmt: skip
 
-    def next_loss() -> Tensor:
-        designs = [design for _ in range(FAMILIES) for design in family(rng, TWINS)]
-        count = len(designs) + STRAYS
-        grey = np.array([rng.random() < 0.08 for _ in range(2 * count)])
-        pairs = [[_view(d, rng, grey[i + k]) for k in (0, count)] for i, d in enumerate(designs)]
-        pairs += [_stray_views(rng) for _ in range(STRAYS)]
-        views = [pair[which] for which in (0, 1) for pair in pairs]
 
-        by_shape, by_colour = (
-            np.tile(
-                np.pad(differ, (0, STRAYS), constant_values=True) & ~np.eye(count, dtype=bool),
-                (2, 2),
-            )
-            for differ in _differences(designs)
-        )
-        different = torch.from_numpy(by_shape | (by_colour & ~(grey[:, None] | grey)))
+@torch.no_grad()
+def views(
+    aligner: nn.Module, stock: Stock, signs: Tensor, is_grey: Tensor
+) -> tuple[Tensor, Tensor]:
+    """Return signs as the aligner hands them over, and how fair it is to ask which each is."""
+    chance = Chance(len(signs))
+    centre, reach = chance.about(0, 0.025, 2), ALIGNER_FILL * chance.about(0, 0.05).exp()
+    seen = close_ups(stock, stock.prints(signs), centre, reach, _SENSORS, is_grey)
+    small = standardise(resized(seen.photos, ALIGNER_SIZE), ALIGNER_FILL)
+    axes, centre = region(run(aligner, small))
+    miss = seen.placing.axes.inverse() @ (centre - seen.placing.centre)[..., None]
+    fairness = torch.where((seen.hidden > 0.1) | (miss.abs().amax((1, 2)) > 0.4), 0.15, 1.0)
 
-        vectors = functional.normalize(run(network, as_batch(views)))
-        scores = SHARPNESS * vectors @ vectors.T
-        same = scores.diagonal(count).repeat(2)
-        rivals = scores.masked_fill(~different, -1e4).logsumexp(1)
-        # Each pair must beat its own rivals, and also everyone's: one radius has to serve all.
-        everyone = rivals.logsumexp(0) - math.log(len(rivals))
-        return (
-            functional.softplus(rivals - same + 1) + functional.softplus(everyone - same + 1)
-        ).mean()
+    error = chance.either(0.3, 2.0, 0.7)[:, None, None]  # it does worse on real photos
+    centre = centre + (axes @ (chance.about(0, 0.025, 2, 1) * error))[..., 0]
+    axes = axes + axes @ (chance.about(0, 0.022, 2, 2) * error)
+    axes = axes @ turn(chance.about(0, 0.03)) * chance.about(1, 0.025)[:, None, None]
+    return sample(seen.photos, window(axes / DESCRIPTOR_FILL, centre, SIDE)), fairness
 
-    fit(network, next_loss, steps)
-    return network
+
+def _strays(stock: Stock, count: int) -> Tensor:
+    """Return two views each of things that are no signs, lest all such things look alike."""
+    scenes = surroundings(stock, count, SIDE, (25, 100))
+    return torch.stack([expose(scenes, (SIDE,), Chance(count).happens(0)) for _ in range(2)])
+
+
+def pairs(stock: Stock, batch: int, aligner: nn.Module) -> tuple[Tensor, Tensor, Tensor]:
+    """Return n views, whose halves show the same things; (n, n) margins; and (n,) fairness.
+
+    A margin is added to the cosine of two views. It is far below 0 unless they clearly differ.
+    """
+    families, strays = Chance(batch // 2 // TWINS), batch // 48
+    signs = (families.index(stock.families)[:, None] * TWINS + torch.arange(TWINS)).flatten()
+    is_grey = families.happens(0.15)[:, None].expand(-1, TWINS).flatten().repeat(2)
+    is_grey = is_grey ^ Chance(len(is_grey)).happens(0.01)
+    photos, fairness = views(aligner, stock, signs.repeat(2), is_grey)
+    photos = torch.cat([photos.unflatten(0, (2, -1)), _strays(stock, strays)], 1).flatten(0, 1)
+    count = len(signs) + strays
+
+    def with_strays(values: Tensor, value: float) -> Tensor:
+        return functional.pad(values.view(2, -1), (0, strays), value=value).flatten()
+
+    others = ~torch.eye(count, dtype=torch.bool)
+    by_shape, by_colour = (
+        (functional.pad(differ, (0, strays, 0, strays), value=True) & others).repeat(2, 2)
+        for differ in differences(stock.traits[signs])
+    )
+    is_grey, fairness = with_strays(is_grey, False), with_strays(fairness, 0.3)
+    different = by_shape | (by_colour & ~(is_grey[:, None] | is_grey))
+    numbers = with_strays(are_numbers(stock.traits[signs]).repeat(2), 0)
+    margins = (NUMBER_MARGIN * numbers.outer(numbers)).masked_fill(~different, -1e3)
+    return standardise(photos, DESCRIPTOR_FILL), margins, fairness
+
+
+def loss(network: nn.Module, stock: Stock, batch: int, aligner: nn.Module) -> Tensor:
+    photos, margins, fairness = pairs(stock, batch, aligner)
+    output, count = run(network, photos), len(photos) // 2
+    vectors, doubt = functional.normalize(output[:, :-1]), output[:, -1]
+    scores = SHARPNESS * (vectors @ vectors.T - BOUNDARY)
+    same, rivals = scores.diagonal(count).repeat(2), (scores + SHARPNESS * margins).logsumexp(1)
+    # A view that cannot be read must not draw look-alikes together.
+    surprise = functional.binary_cross_entropy_with_logits(doubt, (2 * rivals.detach()).sigmoid())
+    fairness = fairness * (1.2 - doubt.detach().sigmoid())
+    fairness = fairness.minimum(fairness.roll(count))
+    # Each pair must beat its own rivals, and also lie within the one radius that serves all.
+    missed = functional.softplus(rivals - same + 1) + 0.4 * functional.softplus(1 - same)
+    confused = 0.6 * functional.softplus(rivals + 1)
+    return (fairness * missed + confused).mean() + 0.3 * surprise

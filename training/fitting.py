@@ -1,18 +1,17 @@
 """What the three networks share: layers, the optimiser, the training loop and the export."""
 
+import copy
+import gzip
+import io
 import math
 import time
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from random import Random
-from typing import TypeVar
 
 import numpy as np
+import onnx
 import torch
 from torch import Tensor, nn
-
-Sample = TypeVar("Sample")
 
 
 def convolution(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
@@ -39,8 +38,8 @@ class Residual(nn.Module):
 class Muon(torch.optim.Optimizer):
     """Momentum with orthogonalised steps (Jordan et al., 2024), for kernels of any rank."""
 
-    def __init__(self, weights: list[Tensor], rate: float, decay: float) -> None:
-        super().__init__(weights, {"lr": rate, "decay": decay})
+    def __init__(self, weights: list[Tensor], decay: float) -> None:
+        super().__init__(weights, {"lr": 0.0, "decay": decay})
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
@@ -48,33 +47,19 @@ class Muon(torch.optim.Optimizer):
         for weight in group["params"]:
             momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
             momentum.lerp_(weight.grad, 0.08)
-            step = weight.grad.lerp(momentum, 0.92).reshape(len(weight), -1).bfloat16()
+            step = weight.grad.lerp(momentum, 0.92).reshape(len(weight), -1)
             step /= step.norm() + 1e-7
             for _ in range(4):
                 gram = step @ step.T
-                step = 3.4445 * step + (2.0315 * gram @ gram - 4.775 * gram) @ step
+                step = step.addmm(
+                    gram.addmm(gram, gram, beta=-4.775, alpha=2.0315), step, beta=3.4445
+                )
             weight.mul_(1 - group["lr"] * group["decay"])
-            weight.sub_(step.view(weight.shape), alpha=group["lr"])
-
-
-def replay(draw: Callable[[], Sample], rng: Random, count: int) -> Iterator[list[Sample]]:
-    """Yield batches of which only a third is new, for drawing costs more than learning."""
-    recent: deque[Sample] = deque(maxlen=60 * count)
-    while True:
-        new = [draw() for _ in range(count // 3)]
-        recent.extend(new)
-        yield new + rng.choices(recent, k=count - len(new))
-
-
-def as_batch(images: list[np.ndarray]) -> Tensor:
-    """Stack (h, w, 3) float32 images as a channels-last tensor."""
-    return torch.from_numpy(np.stack(images)).permute(0, 3, 1, 2)
+            weight.sub_(step.reshape(weight.shape) * group["lr"])
 
 
 def run(network: nn.Module, images: Tensor) -> Tensor:
-    """Run a network in bfloat16, which trains twice as fast where the CPU has it."""
-    with torch.autocast("cpu"):
-        return network(images).float()
+    return network(images.contiguous(memory_format=torch.channels_last))
 
 
 def fit(network: nn.Module, next_loss: Callable[[], Tensor], steps: int) -> None:
@@ -82,31 +67,32 @@ def fit(network: nn.Module, next_loss: Callable[[], Tensor], steps: int) -> None
     network.to(memory_format=torch.channels_last).train()
     *hidden, last = [weight for weight in network.parameters() if weight.ndim > 1]
     others = [last, *(weight for weight in network.parameters() if weight.ndim == 1)]
-    optimisers = [Muon(hidden, 0.015, 0.03), torch.optim.AdamW(others, 0.003, weight_decay=0)]
-
-    def pace(step: int) -> float:
-        return min((step + 1) / 40, 1, 1.4 * (1 - step / steps) + 0.005)
-
-    schedules = [torch.optim.lr_scheduler.LambdaLR(optimiser, pace) for optimiser in optimisers]
-    losses, interval = [], math.ceil(steps / 20)
+    optimisers = {Muon(hidden, 0.03): 0.012, torch.optim.AdamW(others, weight_decay=0): 0.003}
+    losses, start = [], time.monotonic()
     for step in range(1, steps + 1):
-        loss = next_loss()
+        loss, progress = next_loss(), step / steps
         loss.backward()
-        for optimiser, schedule in zip(optimisers, schedules, strict=True):
+        for optimiser, rate in optimisers.items():
+            pace = min(progress / 0.02, 1, 1.3 * (1 - progress) + 0.003)
+            optimiser.param_groups[0]["lr"] = pace * rate
             optimiser.step()
             optimiser.zero_grad()
-            schedule.step()
         losses.append(loss.item())
-        if step % interval == 0:
-            mean = np.mean(losses[-interval:])
-            print(
-                f"step {step}/{steps}  loss {mean:.4f}  CPU {time.process_time():.0f} s", flush=True
-            )
+        if step % math.ceil(steps / 10) == 0:
+            seconds = time.monotonic() - start
+            print(f"step {step}/{steps}  loss {np.mean(losses):.4f}  {seconds:.0f} s", flush=True)
+            losses.clear()
+    network.eval()
 
 
 def export(network: nn.Module, side: int, path: Path) -> None:
-    """Write ONNX that OpenCV 4.5.4 reads."""
-    network.to(memory_format=torch.contiguous_format).eval()
-    torch.onnx.export(
-        network, (torch.zeros(1, 3, side, side),), path, opset_version=11, dynamo=False
-    )
+    """Write gzipped ONNX that OpenCV 4.5.4 reads, which rules out half precision."""
+    plain = copy.deepcopy(network).to(memory_format=torch.contiguous_format)
+    written, example = io.BytesIO(), torch.zeros(1, 3, side, side)
+    torch.onnx.export(plain, (example,), written, opset_version=11, dynamo=False)
+    model = onnx.load_from_string(written.getvalue())
+    for weights in model.graph.initializer:
+        if weights.data_type == onnx.TensorProto.FLOAT and len(weights.dims) > 1:
+            bits = np.frombuffer(weights.raw_data, np.uint32)
+            weights.raw_data = ((bits + 0x8000) & 0xFFFF0000).tobytes()  # bfloat16, which halves it
+    path.write_bytes(gzip.compress(model.SerializeToString(), mtime=0))

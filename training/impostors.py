@@ -6,8 +6,9 @@ from random import Random
 import cv2
 import numpy as np
 
+from training import photos
 from training.clutter import dull_colour, surroundings
-from training.designs import HALF, SIDE, shade
+from training.prints import HALF, SIDE, shade
 
 _ROWS, _COLUMNS = (np.mgrid[:SIDE, :SIDE].astype(np.float32) - (SIDE - 1) / 2) / HALF
 
@@ -89,6 +90,10 @@ def _fitting(rng: Random) -> tuple[np.ndarray, np.ndarray]:
 
 def impostor(rng: Random) -> np.ndarray:
     """Return a picture laid out like the print of a sign."""
+    if rng.random() < 0.25:
+        thing = cv2.cvtColor(rng.choice(photos.things()), cv2.COLOR_RGBA2mRGBA)
+        thing = cv2.resize(thing, (2 * HALF, 2 * HALF), interpolation=cv2.INTER_AREA)
+        return np.pad(thing, [[SIDE // 2 - HALF] * 2] * 2 + [[0, 0]])
     kind = rng.random()
     if kind < 0.18:
         outline, picture = np.hypot(_ROWS, _COLUMNS), _dial(rng).astype(np.float32)
@@ -100,4 +105,6 @@ def impostor(rng: Random) -> np.ndarray:
         spot = np.hypot(_ROWS - rng.gauss(0, 0.4), _COLUMNS - rng.gauss(0, 0.4))
         picture += 200 * np.exp(-((spot / rng.uniform(0.08, 0.4)) ** 2))[..., None]
     alpha = np.clip((1 - outline) * HALF + 0.5, 0, 1)
-    return cv2.merge([np.minimum(picture, 255) * alpha[..., None], alpha]).astype(np.float32)
+    return (
+        np.dstack([np.clip(picture, 0, 255), np.full_like(alpha, 255)]) * alpha[..., None]
+    ).astype(np.uint8)

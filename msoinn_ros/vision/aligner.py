@@ -5,26 +5,27 @@ from typing import NamedTuple
 import numpy as np
 
 from msoinn_ros.vision.inputs import ALIGNER_FILL, ALIGNER_SIZE, standardise
-from msoinn_ros.vision.network import WEIGHTS, Network, probability
+from msoinn_ros.vision.network import Network, probability
 from msoinn_ros.vision.region import Region
 
 
 class Alignment(NamedTuple):
     region: Region
     belief: float  # log-odds that there is a sign at all
-    plainness: float  # 0 to 1: that it is a rectangular board or a cut-out
+    plainness: float  # 0 for the shapes of road signs, up to 1 for mere writing or a cut-out
 
 
 class Aligner:
     """Each call moves a region closer to the sign in it."""
 
     def __init__(self) -> None:
-        self._network = Network(WEIGHTS / "aligner.onnx")
+        self._network = Network.shipped("aligner")
 
     def __call__(self, frame: np.ndarray, guess: Region) -> Alignment:
-        guess = guess.upright()
-        output = self._network(standardise(guess.cut(frame, ALIGNER_SIZE, ALIGNER_FILL)))
-        change = guess.axes @ np.clip(output[:6], -0.6, 0.6).reshape(2, 3)
+        guess = guess.square()  # and so no error in its tilt outlasts a frame
+        window = guess.cut(frame, ALIGNER_SIZE, ALIGNER_FILL)
+        output = self._network(standardise(window, ALIGNER_FILL))
+        change = guess.axes @ np.clip(output[:6], -0.9, 0.9).reshape(2, 3)
         region = Region(guess.centre + change[:, 2], guess.axes + change[:, :2])
         return Alignment(region, float(output[7]), probability(output[6]))
 

@@ -8,6 +8,7 @@ import numpy as np
 from msoinn_ros.presence import Presence, Standing
 from msoinn_ros.stamps import SECOND
 from msoinn_ros.vision.homes import STILL_THERE
+from msoinn_ros.vision.prominence import Age
 from msoinn_ros.vision.things import GONE, LONGEST_STEP, TAKEN_AWAY, Thing, look_of
 from msoinn_ros.vision.views import HEIGHT, WIDTH, Place, View, share
 
@@ -16,7 +17,8 @@ _MOST_THINGS, _MOST_KEY_VIEWS = 12, 8
 _REPLACES = SECOND // 2  # in another's place, after which that one is gone
 _NEWS = SECOND * 6 // 5  # a thing that came this recently counts even if another was the sign
 _CHECK_PERIOD = SECOND // 5  # for things that have long been out of sight
-_IN_KEY_VIEW = 0.9  # a correlation
+_UNCHANGED = 0.9  # a correlation
+_UNTOUCHED = 0.7  # the share of its surroundings that a thing in a hand leaves as they were
 
 
 class ArrivalTracker:
@@ -47,14 +49,20 @@ class ArrivalTracker:
         while len(self._views) > 2 and view.stamp - self._views[1].stamp > _HISTORY:
             self._views.popleft()
 
-    def is_familiar(self, place: Place) -> bool:
-        """Tell whether a place holds something that any newcomer should take over from."""
+    def age_of(self, place: Place) -> Age:
+        """Tell how long what a place holds has been there."""
         view = self._views[-1]
-        return any(
-            thing.is_lying(view)
-            for thing in self._things
-            if thing.place.offset(place) < 0.3 and thing.is_in(view)
-        )
+        things = [t for t in self._things if t.place.offset(place) < 0.3 and t.is_in(view)]
+        if any(thing.is_lying(view) for thing in things):
+            return Age.LYING
+        earlier = (v for v in reversed(self._views) if view.stamp - v.stamp >= _NEWS)
+        before = next(chain(*(thing.behind for thing in things), earlier), self._views[0])
+        if before is view:
+            return Age.NEW
+        if not things and before.likeness(view.patch(place), place, 0) > _UNCHANGED:
+            return Age.SETTLED
+        around = place.cells(1.6, border=8) & ~place.cells(1.1)
+        return Age.ALONE if share(view.agrees(before), around) >= _UNTOUCHED else Age.NEW
 
     def identify(self, stamp: int, place: Place, picture: np.ndarray) -> Presence | None:
         """Return what a sighting is of, or None for a part of something that is partly hidden.
@@ -117,7 +125,7 @@ class ArrivalTracker:
             thing.view.stamp > first.stamp + _NEWS for thing in self._things
         )
         if was_passed_over or any(
-            key not in with_it and key.likeness(patch, place, 0.15) > _IN_KEY_VIEW
+            key not in with_it and key.likeness(patch, place, 0.15) > _UNCHANGED
             for key in self._key_views
         ):
             return Standing.PRESENT, behind

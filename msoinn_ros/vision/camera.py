@@ -11,7 +11,7 @@ from msoinn_ros.vision.aligner import Aligner
 from msoinn_ros.vision.arrivals import ArrivalTracker
 from msoinn_ros.vision.descriptors import open_descriptor
 from msoinn_ros.vision.finder import Finder
-from msoinn_ros.vision.inputs import ALIGNER_FILL
+from msoinn_ros.vision.prominence import Age
 from msoinn_ros.vision.region import Box, Region
 from msoinn_ros.vision.search_scheduler import Frame, SearchScheduler
 from msoinn_ros.vision.views import Place, View
@@ -48,10 +48,10 @@ class SignCamera:
         self._describe = open_descriptor(descriptor)
         self._schedule = SearchScheduler() if finder == "network" else Frame
         self.forget_view()
-        self._finder = Finder(self._is_familiar) if finder == "network" else None
+        self._finder = Finder(self._age_of) if finder == "network" else None
         self._skip_empty = skip_empty
         self.taken_away: tuple[int, ...] = ()  # the things that the last frame proved to be so
-        self._is_aligned = descriptor == "network"
+        self._is_aligned = "network" in (finder, descriptor)
         self.identity = self._describe.identity
 
     @property
@@ -61,9 +61,7 @@ class SignCamera:
 
     def describe_picture(self, picture: np.ndarray) -> np.ndarray:
         """Return the vector of a sighting's `picture`, whichever descriptor that had."""
-        if self._is_aligned:
-            return self._describe(picture, self._whole(picture))
-        return self._describe(picture, Region.whole(picture, PICTURE_FILL if self._finder else 1))
+        return self._describe(picture, self._whole(picture))
 
     def forget_view(self) -> None:
         """Take the next frame as the first of another recording."""
@@ -102,12 +100,13 @@ class SignCamera:
         region, presence = self._whole(frame.bgr), presence or Presence(0, Standing.PRESENT)
         return [self._sighting(frame, region, self._picture(frame, region), presence)]
 
-    def _is_familiar(self, bgr: np.ndarray, region: Region) -> bool:
-        return self._arrivals.is_familiar(Place.of(region, bgr))
+    def _age_of(self, bgr: np.ndarray, region: Region) -> Age:
+        return self._arrivals.age_of(Place.of(region, bgr))
 
     def _picture(self, frame: Frame, region: Region) -> np.ndarray:
-        fill = PICTURE_FILL if self._finder or self._is_aligned else 1
-        return region.upright().cut(frame.bgr, PICTURE_SIZE, fill)
+        if not self._is_aligned:
+            return region.cut(frame.bgr, PICTURE_SIZE, 1)
+        return region.square().cut(frame.bgr, PICTURE_SIZE, PICTURE_FILL)
 
     def _sighting(
         self, frame: Frame, region: Region, picture: np.ndarray, presence: Presence
@@ -122,5 +121,5 @@ class SignCamera:
     def _whole(self, frame: np.ndarray) -> Region:
         if not self._is_aligned:
             return Region.whole(frame)
-        rough = self._align(frame, Region.whole(frame, ALIGNER_FILL * 1.1)).region
+        rough = self._align(frame, Region.whole(frame, PICTURE_FILL)).region
         return self._align.settle(frame, rough)

@@ -1,5 +1,6 @@
 """From the region of a sign to a vector: the shipped network, the paper's pixels, or any model."""
 
+import math
 from pathlib import Path
 from typing import Protocol
 
@@ -8,9 +9,10 @@ import numpy as np
 
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.vision.inputs import DESCRIPTOR_FILL, DESCRIPTOR_SIZE, standardise
-from msoinn_ros.vision.network import WEIGHTS, Network
+from msoinn_ros.vision.network import Network
 from msoinn_ros.vision.region import Region
 
+SPREAD = 0.69  # scales distances, so that the default recall_radius parts like from unlike
 PIXELS_SIZE = (80, 60)
 OWN_MODEL_SIZE = 224
 
@@ -30,12 +32,13 @@ class SignDescriptor:
     """The shipped network. It expects an aligned region."""
 
     def __init__(self) -> None:
-        self._network = Network(WEIGHTS / "descriptor.onnx")
+        self._network = Network.shipped("descriptor")
         self.identity = f"network:{self._network.digest}"
 
     def __call__(self, frame: np.ndarray, region: Region) -> np.ndarray:
-        output = self._network(standardise(region.cut(frame, DESCRIPTOR_SIZE, DESCRIPTOR_FILL)))
-        return _unit(output)
+        sign = region.cut(frame, DESCRIPTOR_SIZE, DESCRIPTOR_FILL)
+        direction = _unit(self._network(standardise(sign, DESCRIPTOR_FILL))[:-1])
+        return np.append(SPREAD * direction, np.float32(math.sqrt(1 - SPREAD**2)))
 
 
 class PixelDescriptor:
@@ -55,7 +58,7 @@ class OwnDescriptor:
     """A user's ONNX model, from (1, 3, 224, 224) RGB in [0, 1] to any number of features."""
 
     def __init__(self, path: Path) -> None:
-        self._network = Network(path)
+        self._network = Network.read(path)
         self.identity = f"onnx:{self._network.digest}"
         try:
             self._network(np.zeros((OWN_MODEL_SIZE, OWN_MODEL_SIZE, 3), np.float32))

@@ -1,5 +1,7 @@
 """ONNX models, run by OpenCV."""
 
+import functools
+import gzip
 import hashlib
 import math
 from pathlib import Path
@@ -16,13 +18,26 @@ def probability(logit: float) -> float:
     return (1 + math.tanh(logit / 2)) / 2
 
 
-class Network:
-    """One ONNX file. `digest` is a short hash of it."""
+@functools.cache
+def _unpacked(name: str) -> bytes:
+    return gzip.decompress((WEIGHTS / f"{name}.onnx.gz").read_bytes())
 
-    def __init__(self, path: Path) -> None:
+
+class Network:
+    """One ONNX model. `digest` is a short hash of it."""
+
+    def __init__(self, model: bytes) -> None:
+        self.digest = hashlib.sha256(model).hexdigest()[:12]
+        self._net = cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
+
+    @classmethod
+    def shipped(cls, name: str) -> "Network":
+        return cls(_unpacked(name))
+
+    @classmethod
+    def read(cls, path: Path) -> "Network":
         try:
-            self.digest = hashlib.sha256(path.read_bytes()).hexdigest()[:12]
-            self._net = cv2.dnn.readNetFromONNX(str(path))
+            return cls(path.read_bytes())
         except OSError as error:
             raise MsoinnError(f"cannot read the model {path}: {error.strerror}") from error
         except cv2.error as error:

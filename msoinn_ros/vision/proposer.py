@@ -3,13 +3,12 @@
 import functools
 import math
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import cv2
 import numpy as np
 
 from msoinn_ros.vision.inputs import FINDER_STRIDE, FINDER_UNIT, flatten_light
-from msoinn_ros.vision.network import WEIGHTS, Network, probability
+from msoinn_ros.vision.network import Network, probability
 from msoinn_ros.vision.region import Region
 
 SEARCH_SCALE = 0.4  # a 40-pixel sign is searched for at 16 pixels
@@ -37,32 +36,28 @@ def _pyramid(frame: np.ndarray, scale: float) -> list[np.ndarray]:
 
 
 class Proposer:
-    """Runs the finder network in the ONNX file `path`. Proposals come best first."""
+    """Runs the finder network. Proposals come best first."""
 
-    def __init__(self, path: Path = WEIGHTS / "finder.onnx") -> None:
+    def __init__(self) -> None:
         # One for each size of image, as OpenCV is slow to change that.
-        self._network = functools.lru_cache(MAX_NETWORKS)(lambda _: Network(path))
+        self._network = functools.lru_cache(MAX_NETWORKS)(lambda _: Network.shipped("finder"))
 
     def anywhere(self, frame: np.ndarray) -> list[Proposal]:
         """Return the few places that are worth a closer look."""
         scale = min(math.sqrt(SEARCH_PIXELS / (frame.shape[0] * frame.shape[1])), SEARCH_SCALE)
-        return self.scan(frame, scale, MIN_SCORE)[:MAX_PROPOSALS]
+        whole, levels = Region.whole(frame), _pyramid(frame, scale)
+        return _best_first(peak for level in levels for peak in self._peaks(level, whole))
 
     def near(self, frame: np.ndarray, place: Region) -> list[Proposal]:
         """Return where a sign may have gone from `place`, at a fraction of the cost."""
-        window = Region(place.centre, np.eye(2) * place.size / 2 * NEAR_SIDE / FINDER_UNIT)
-        return _best_first(self._peaks(window.cut(frame, NEAR_SIDE, 1), window, MIN_SCORE))
+        window = Region(place.centre, np.eye(2) * place.span / 2 * NEAR_SIDE / FINDER_UNIT)
+        return _best_first(self._peaks(window.cut(frame, NEAR_SIDE, 1), window))
 
-    def scan(self, frame: np.ndarray, scale: float, min_score: float) -> list[Proposal]:
-        """Return every peak. The largest level is the frame times `scale`."""
-        whole, levels = Region.whole(frame), _pyramid(frame, scale)
-        return _best_first(p for level in levels for p in self._peaks(level, whole, min_score))
-
-    def _peaks(self, image: np.ndarray, window: Region, min_score: float) -> Iterator[Proposal]:
+    def _peaks(self, image: np.ndarray, window: Region) -> Iterator[Proposal]:
         """Yield the signs in a picture of an upright `window`, at their places in the frame."""
         logits, *geometry = self._network(image.shape)(flatten_light(image))
         reach = window.axes.diagonal()
-        zoom, min_logit = 2 * reach / image.shape[1::-1], math.log(min_score / (1 - min_score))
+        zoom, min_logit = 2 * reach / image.shape[1::-1], math.log(MIN_SCORE / (1 - MIN_SCORE))
         highest = cv2.dilate(logits, np.ones((3, 3), np.uint8))
         for row, column in np.argwhere((logits == highest) & (logits > min_logit)):
             x, y, size = (float(values[row, column]) for values in geometry)
@@ -72,4 +67,4 @@ class Proposer:
 
 
 def _best_first(proposals: Iterable[Proposal]) -> list[Proposal]:
-    return sorted(proposals, key=lambda proposal: -proposal[0])
+    return sorted(proposals, key=lambda proposal: -proposal[0])[:MAX_PROPOSALS]

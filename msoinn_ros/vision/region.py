@@ -30,6 +30,11 @@ class Region:
         return 2 * math.sqrt(abs(a * d - b * c))
 
     @cached_property
+    def span(self) -> float:
+        """The larger of its width and its height in the frame, in pixels, corners aside."""
+        return 2 * max(math.hypot(*row) for row in self.axes.tolist())
+
+    @cached_property
     def _point(self) -> complex:
         return complex(*self.centre)
 
@@ -38,9 +43,13 @@ class Region:
         return abs(self._point - other._point)
 
     def matches(self, other: "Region", tolerance: float) -> bool:
-        """Whether centres and sizes differ by less than the share `tolerance` of the size."""
-        difference = max(self.distance(other), abs(self.size - other.size))
-        return difference < tolerance * max(self.size, other.size)
+        """Whether centres and spans differ by less than the share `tolerance` of the span."""
+        difference = max(self.distance(other), abs(self.span - other.span))
+        return difference < tolerance * max(self.span, other.span)
+
+    def square(self) -> "Region":
+        """The upright square of the same centre and span."""
+        return Region(self.centre, np.eye(2) * (self.span / 2))
 
     def upright(self) -> "Region":
         """The region without its tilt."""
@@ -55,7 +64,7 @@ class Region:
 
     def cut(self, frame: np.ndarray, side: int, fill: float) -> np.ndarray:
         """Return a (side, side, 3) picture of which the region spans the share `fill`."""
-        shrinkage = self.size / (side * fill)
+        shrinkage = self.span / (side * fill)
         halvings = (shrinkage > 1.4) + (shrinkage > 4)  # oversample, against aliasing
         large = side << halvings
         to_frame = np.empty((2, 3))

@@ -9,7 +9,7 @@ import numpy as np
 from msoinn_ros.presence import Presence, Standing
 from msoinn_ros.stamps import JITTER, SECOND
 from msoinn_ros.vision.homes import SAME, STILL_THERE, Home
-from msoinn_ros.vision.views import Place, View
+from msoinn_ros.vision.views import Place, View, correlation
 
 GONE = SECOND - JITTER  # frames must see a thing's place without it for this long
 TAKEN_AWAY = SECOND * 3 // 10  # and for this long, to show that it was no part of the room
@@ -73,7 +73,7 @@ class Thing:
     def is_partly_hidden(self, view: View, place: Place, look: np.ndarray) -> bool:
         """Tell whether a sighting is of what shows of this thing behind something else."""
         home = self._home
-        is_whole = _correlation(look, home.look) > SAME or home.likeness(view) > SAME
+        is_whole = correlation(look, home.look) > SAME or home.likeness(view) > SAME
         return not is_whole and home.shows_through(view, place)
 
     def is_found_at_home(self, view: View, place: Place) -> bool:
@@ -87,11 +87,11 @@ class Thing:
         home = self._home
         if self.is_found_at_home(view, place):
             return True
-        if home.place.offset(place) < 0.2 and _correlation(look, home.look) > SAME:
+        if home.place.offset(place) < 0.2 and correlation(look, home.look) > SAME:
             return True
         if home.is_kept_despite(view, place):
             return False
-        offset, likeness = self.place.offset(place), _correlation(self._look, look)
+        offset, likeness = self.place.offset(place), correlation(self._look, look)
         if offset < 0.25 and max(likeness, home.likeness(view)) > SAME:
             return True
         if self.unseen >= GONE:
@@ -124,8 +124,3 @@ class Thing:
             and self.view.likeness(self._first_view.patch(first), first, 0) < STILL_THERE
             and self.has_background_stayed(self.view) is True
         )
-
-
-def _correlation(first: np.ndarray, second: np.ndarray) -> float:
-    first, second = first - first.mean(), second - second.mean()
-    return float((first * second).sum() / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-3))

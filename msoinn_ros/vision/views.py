@@ -17,7 +17,10 @@ _MOST_RELIGHTING = 0.5  # in the logarithm of brightness
 _LEAST_LANDMARKS = 3
 _KEPT_DETAIL = 0.04  # of its variance, by which the change in a detail may vary
 _KEPT_EDGE = 0.6  # the correlation, of either sign, of a cell that shows the same edges
-_NOISE, _TEXTURE = 0.06, 0.05  # likewise: a difference that means nothing, and a cell's spread
+_COLOURFUL = 0.05  # the spread of hues, in the logarithm of brightness, from which they count
+_COLOUR_SLACK = 0.15  # by which colours may correlate less than brightness
+_WITHOUT_GREY = np.eye(3) - 1 / 3
+_NOISE, _TEXTURE = 0.06, 0.05  # a difference that means nothing, and a cell's spread
 
 
 class Place(NamedTuple):
@@ -76,6 +79,13 @@ class Place(NamedTuple):
         return mask
 
 
+class Patch(NamedTuple):
+    """A box cut from a view."""
+
+    image: np.ndarray
+    bgr: np.ndarray
+
+
 class View:
     """The logarithm of a frame's brightness at 160x120, in a grid of 20x15 cells."""
 
@@ -83,9 +93,10 @@ class View:
         self.stamp = stamp
         self._agreements: WeakKeyDictionary[View, np.ndarray] = WeakKeyDictionary()
         # Area averaging is quick only for whole ratios.
-        doubled = cv2.cvtColor(cv2.resize(bgr, (2 * WIDTH, 2 * HEIGHT)), cv2.COLOR_BGR2GRAY)
+        doubled = cv2.resize(bgr, (2 * WIDTH, 2 * HEIGHT))
         small = cv2.resize(doubled, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
-        self.image: np.ndarray = cv2.LUT(cv2.blur(small, (2, 2)), _LOG)
+        self._bgr = cv2.blur(small, (2, 2))
+        self.image: np.ndarray = cv2.LUT(cv2.cvtColor(self._bgr, cv2.COLOR_BGR2GRAY), _LOG)
 
     @cached_property
     def spread(self) -> np.ndarray:
@@ -111,18 +122,28 @@ class View:
     def is_blank(self) -> bool:
         return not self.textured.any() and not self.is_dark
 
-    def patch(self, place: Place) -> np.ndarray:
-        return self.image[place.window()]
+    def patch(self, place: Place) -> Patch:
+        window = place.window()
+        return Patch(self.image[window], self._bgr[window])
 
-    def likeness(self, patch: np.ndarray, place: Place, slack: float) -> float:
-        """Return a patch's best correlation, from -1 to 1, within `slack` sizes of a place."""
-        border = max(slack * max(place.width, place.height), 2.5)
-        window = self.image[place.window(border=border)]
-        if window.shape[0] < patch.shape[0] or window.shape[1] < patch.shape[1]:
+    def likeness(self, patch: Patch, place: Place, slack: float) -> float:
+        """Return a patch's best correlation, from -1 to 1, within `slack` sizes of a place.
+
+        Colour only counts against it. The box around a cut-out is mostly background, and so may
+        correlate in brightness with a view that lacks the cut-out.
+        """
+        around = place.window(border=max(slack * max(place.width, place.height), 2.5))
+        window, (height, width) = self.image[around], patch.image.shape
+        if window.shape[0] < height or window.shape[1] < width:
             return 0.0
-        if min(window.std(), patch.std()) < _NOISE / 4:  # a flat picture correlates with anything
+        if min(window.std(), patch.image.std()) < _NOISE / 4:  # flat: it correlates with anything
             return 0.0
-        return float(cv2.matchTemplate(window - window.mean(), patch, cv2.TM_CCOEFF_NORMED).max())
+        scores = cv2.matchTemplate(window - window.mean(), patch.image, cv2.TM_CCOEFF_NORMED)
+        _, best, _, (x, y) = cv2.minMaxLoc(scores)
+        if best < _COLOUR_SLACK or (hues := _hues(patch.bgr)).std() < _COLOURFUL:
+            return best
+        there = _hues(self._bgr[around][y : y + height, x : x + width])
+        return min(best, correlation(hues, there) + _COLOUR_SLACK)
 
     def details_kept(self, before: "View", window: tuple[slice, slice]) -> tuple[np.ndarray, ...]:
         """Return masks of a window's pixels: those at an edge in `before`, and those unchanged."""
@@ -194,6 +215,17 @@ class View:
 def share(mask: np.ndarray, among: np.ndarray) -> float:
     """Return the share of the cells `among` that are in `mask`; 0 if there are none."""
     return np.count_nonzero(mask & among) / max(np.count_nonzero(among), 1)
+
+
+def correlation(first: np.ndarray, second: np.ndarray) -> float:
+    first, second = first - first.mean(), second - second.mean()
+    return float((first * second).sum() / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-3))
+
+
+def _hues(bgr: np.ndarray) -> np.ndarray:
+    """Return how each pixel's colour differs from the usual one, whatever the light."""
+    logarithm = cv2.LUT(bgr, _LOG)
+    return cv2.transform(cv2.subtract(logarithm, np.array(cv2.mean(logarithm))), _WITHOUT_GREY)
 
 
 def _span(centre: float, reach: float, limit: int) -> slice:

@@ -69,10 +69,10 @@ def test_the_same_recording_gives_the_same_memory(tmp_path, taught, storage):
 
 def test_several_bags_load_the_networks_once(tmp_path, bag, monkeypatch):
     parts = [write_bag(tmp_path / sign, showings({sign: pose})) for sign, pose in LESSONS.items()]
-    loaded, load = [], network.Network.__init__
-    monkeypatch.setattr(network.Network, "__init__", lambda n, p: loaded.append(p) or load(n, p))
+    loaded, load = [], network.Network.shipped
+    monkeypatch.setattr(network.Network, "shipped", lambda name: loaded.append(name) or load(name))
     msoinn("teach", *parts, "--memory", tmp_path / "memory")
-    assert [path.name for path in loaded].count("descriptor.onnx") == 1
+    assert loaded.count("descriptor") == 1
     assert poses(recalled(bag, tmp_path / "memory")) == POSES
 
 

@@ -1,6 +1,7 @@
 """A memory follows a change of descriptor, through its pictures."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from bag_writing import JOINTS, LESSONS, showings, write_bag
@@ -51,3 +52,18 @@ def test_an_import_is_brought_to_the_memorys_descriptor(folder, tmp_path):
     msoinn("memory", "export", file, "--memory", folder / "memory")
     msoinn("memory", "import", file, "--memory", memory)
     assert poses(recalled(folder / "new views", memory)) == [*LESSONS.values()][:1]
+
+
+def test_signs_taught_with_the_first_releases_weights_recall(tmp_path):
+    taught = {
+        **LESSONS,
+        "turn_right": (-0.8, 0.2, -0.3),
+        "speed_30": (0.3, 0.3, 0.3),
+        "speed_80": (0.8, 0.8, 0.8),
+        "parking": (0.0, 1.0, 0.0),
+    }
+    memory = shutil.copytree(Path(__file__).parent / "released/format_1_signs", tmp_path / "memory")
+    assert load_memory(memory).networks["camera"].layout.source != SignCamera().identity
+    shown = dict.fromkeys([*taught, "speed_50", "ahead_only"], (0, 0, 0))
+    bag = write_bag(tmp_path / "bag", showings(shown, view=1))
+    assert poses(recalled(bag, memory)) == [*taught.values()]

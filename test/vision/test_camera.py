@@ -1,3 +1,5 @@
+import gzip
+
 import cv2
 import numpy as np
 import pytest
@@ -96,11 +98,16 @@ def test_a_model_of_ones_own_is_run_and_named_by_its_content(tmp_path):
 
 def test_wrong_settings_name_their_cause(tmp_path):
     (tmp_path / "notes.onnx").write_text("not a model")
+    (tmp_path / "empty.onnx").touch()
+    (tmp_path / "small.onnx").write_bytes(
+        gzip.decompress((WEIGHTS / "aligner.onnx.gz").read_bytes())
+    )
     for settings, cause in [
         ({"finder": "colour"}, "network or none"),
         ({"descriptor": "hog"}, "network, pixels or an ONNX file"),
         ({"descriptor": str(tmp_path / "notes.onnx")}, "cannot load"),
-        ({"descriptor": str(WEIGHTS / "aligner.onnx")}, "1x3x224x224"),
+        ({"descriptor": str(tmp_path / "empty.onnx")}, "empty.onnx"),
+        ({"descriptor": str(tmp_path / "small.onnx")}, "1x3x224x224"),
     ]:
         with pytest.raises(MsoinnError, match=cause):
             SignCamera(**settings)

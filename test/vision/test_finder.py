@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from msoinn_ros.vision.finder import Finder
+from msoinn_ros.vision.prominence import Age
 from msoinn_ros.vision.search_scheduler import SearchScheduler
 from msoinn_ros.vision.signs import SIGNS, draw_sign, photograph
 
@@ -25,7 +26,7 @@ def paste(frame, name, centre, side):
 
 class Watcher:
     def __init__(self):
-        self.schedule, self.finder = SearchScheduler(), Finder(lambda *_: False)
+        self.schedule, self.finder = SearchScheduler(), Finder(lambda *_: Age.NEW)
 
     def trail(self, stamp, bgr):
         return self.finder.find(self.schedule(stamp, bgr))
