@@ -15,6 +15,7 @@ TOOLS = [
     "joblib>=1.3",
     "matplotlib",
     "Pillow>=10.1",
+    "aiohttp>=3.8",
 ]
 MESSAGES = ["sensor-msgs", "trajectory-msgs", "nav-msgs", "diagnostic-msgs", "std-srvs"]
 
@@ -35,13 +36,22 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
-    package_data={NAME: ["py.typed", "vision/weights/*", "simulation/world/*", "report/assets/*"]},
+    package_data={
+        NAME: ["py.typed", "vision/weights/*", "simulation/world/*", "report/assets/*"],
+        f"{NAME}.web": ["page/*.*", "page/*/*"],
+    },
     install_requires=["numpy", "PyYAML"],
     extras_require={
         "tools": TOOLS,
         "standalone": without_ros("jazzy"),
         "standalone-kilted": without_ros("kilted"),
-        "test": ["pytest>=7", "hypothesis", "dask[distributed]", "example-robot-data>=6"],
+        "test": [
+            "pytest>=7",
+            "hypothesis",
+            "dask[distributed]",
+            "example-robot-data>=6",
+            "playwright",
+        ],
         "lint": ["ruff", "mypy", "types-PyYAML"],
     },
     data_files=[

@@ -89,6 +89,7 @@ class Reason(Code):
     # Why the arm stopped, or did not move.
     ASKED = "asked"
     SHUTDOWN = "shutdown"
+    UNATTENDED = "unattended"
     MOTION_OFF = "motion_off"
     MODE = "mode"
     PAPER = "paper"
@@ -138,6 +139,7 @@ class Status:
     other: str = ""  # the modality that it is paired with
     id: int | None = None
     seconds: float = 0.0
+    progress: float = 0.0  # of a lesson that is being held, from 0 to 1
 
 
 class Refusal(MsoinnError):

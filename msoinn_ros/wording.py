@@ -61,7 +61,7 @@ _BY_REASON = {
     "as it is {name} here{pose}",
     (Kind.REFUSED, Reason.NOT_SAVED): "nothing changed: {detail}",
 }
-_MEMORY_REFUSALS = (Reason.CONFLICT, Reason.NOT_SAVED, Reason.NOT_RECORDED)
+MEMORY_REFUSALS = (Reason.CONFLICT, Reason.NOT_SAVED, Reason.NOT_RECORDED)
 
 
 def pose_words(pose: Mapping[str, float], steps: int = 1) -> str:
@@ -80,7 +80,7 @@ def status_words(status: Status, name: str, pose: Mapping[str, float], steps: in
 
 
 def event_words(event: Event) -> str:
-    if event.kind is Kind.REFUSED and not event.pose and event.reason not in _MEMORY_REFUSALS:
+    if event.kind is Kind.REFUSED and not event.pose and event.reason not in MEMORY_REFUSALS:
         return f"motion stays off: {event.detail}"
     sentence = _BY_REASON.get((event.kind, event.reason)) or _BY_KIND.get(event.kind)
     words = (sentence or _STATUSES[event.reason]).format(

@@ -55,16 +55,19 @@ def read_joints(urdf: str) -> dict[str, Joint]:
     try:
         parser.Parse(urdf.lstrip("\ufeff \t\r\n"), True)
         return {
-            element.attrib["name"]: _read_joint(element)
+            element.attrib["name"]: joint
             for element in tree.close().findall("joint")
-            if element.get("type") in ("revolute", "continuous", "prismatic")
+            if (joint := read_joint(element))
         }
     except (expat.ExpatError, KeyError, ValueError) as error:
         raise MsoinnError(f"robot_description is not a valid URDF: {error}") from error
 
 
-def _read_joint(element: Element) -> Joint:
-    kind, mimics = element.attrib["type"], element.find("mimic") is not None
+def read_joint(element: Element) -> Joint | None:
+    """Return None for a joint that has no degree of freedom, or several."""
+    kind, mimics = element.get("type", ""), element.find("mimic") is not None
+    if kind not in ("revolute", "continuous", "prismatic"):
+        return None
     limit, soft = (_attributes(element, tag) for tag in ("limit", "safety_controller"))
     speed = float(limit.get("velocity", 0))
     lower, upper = _range(limit.get("lower", "0"), limit.get("upper", "0"))

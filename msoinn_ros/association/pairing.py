@@ -103,9 +103,10 @@ class Pairing:
         end = min(cue.stamp + shift, target.stamp)
         since = max(self._since[self.cue] + shift, self._since[self.target])
         start = max(cue.showing + shift, target.showing, since, end - LONGEST_LESSON)
-        if not self._together(cue.showing, target.showing, start, end, self._rules.teach_time):
+        together = self._time_together(cue.showing, target.showing, start, end) + JITTER
+        if together < self._rules.teach_time:
             unsteady = self.cue if cue.showing + shift > target.showing else self.target
-            return self._wait(Reason.UNSTEADY, unsteady)
+            return self._wait(Reason.UNSTEADY, unsteady, together / self._rules.teach_time)
 
         views = self._cue.of(cue.showing, start - shift, end - shift)
         views = [match for match in views if match.revision in revisions[self.cue]]
@@ -121,9 +122,15 @@ class Pairing:
         partner = None if entry is None else associations.partner(self.cue, entry, self.target)
         replaces = bool(partner and partner.taught and not associations.agree(partner, answer))
         needed = self._rules.reteach_time
-        if replaces and not self._together(cue.showing, target.showing, start, end, needed):
-            seconds = needed / SECOND
-            self.status = Status(Reason.TAUGHT_OTHERWISE, self.cue, self.target, entry, seconds)
+        if replaces and together < needed:
+            self.status = Status(
+                Reason.TAUGHT_OTHERWISE,
+                self.cue,
+                self.target,
+                entry,
+                seconds=needed / SECOND,
+                progress=together / needed,
+            )
             return None
         lesson = Lesson(start, end, {self.cue: shown, self.target: held}, replaces=replaces)
         if cue.presence and cue.is_just_there:
@@ -169,13 +176,13 @@ class Pairing:
             if seen.presence:
                 self._taught.put(seen.presence.thing, _ANY_CLUSTER)
 
-    def _together(self, cue: int, target: int, start: int, end: int, needed: int) -> bool:
-        needed, shift = needed - JITTER, self.offset.shift
-        return (
-            end - start >= needed
-            and self._cue.time_seen(cue, start - shift, end - shift) >= needed
-            and self._target.time_seen(target, start, end) >= needed
-        )
+    def _time_together(self, cue: int, target: int, start: int, end: int) -> int:
+        """Return for how many nanoseconds of a window both of two showings were seen."""
+        if end - start + JITTER < self._rules.teach_time:  # too short to be worth a closer look
+            return max(end - start, 0)
+        shift = self.offset.shift
+        cue_seen = self._cue.time_seen(cue, start - shift, end - shift)
+        return min(cue_seen, self._target.time_seen(target, start, end))
 
     def _wait_for_stamps(self) -> Lesson | None:
         behind, ahead = sorted(self._lead, key=self._lead.__getitem__)
@@ -184,8 +191,8 @@ class Pairing:
         self.status = Status(reason, behind, ahead, seconds=self._lead[ahead] / SECOND)
         return None
 
-    def _wait(self, reason: Reason, modality: str) -> Lesson | None:
-        self.status = Status(reason, modality)
+    def _wait(self, reason: Reason, modality: str, progress: float = 0.0) -> Lesson | None:
+        self.status = Status(reason, modality, progress=progress)
         return None
 
 

@@ -11,10 +11,12 @@ from msoinn_ros.errors import USER_ERROR, MsoinnError
 from msoinn_ros.processes import on_termination
 
 VERBS = {
+    "try": "teach an on-screen arm from a browser, with a webcam or without",
     "demo": "teach a simulated arm through the real nodes, and see what comes back",
     "sim": "run the whole loop in Gazebo",
     "run": "run the nodes in one process",
     "console": "control running nodes with single keys",
+    "web": "watch, teach and control running nodes from a browser",
     "teach": "add the lessons in bags to a memory",
     "recall": "write the poses that a bag recalls to a CSV file",
     "memory": "list, name, edit, undo, export and import what a memory holds",

@@ -76,7 +76,7 @@ def _read(folder: Path, arguments: Namespace) -> list[str]:
         fields = listing.fields(memory, entry)
         return [json.dumps(fields)] if arguments.json else listing.details(memory, entry)
     if arguments.json:
-        return [json.dumps([listing.fields(memory, e) for _, e in sorted(memory.entries.items())])]
+        return [json.dumps(listing.all_fields(memory))]
     return listing.table(memory)
 
 

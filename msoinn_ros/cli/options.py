@@ -27,3 +27,13 @@ def add_settings(parser: ArgumentParser) -> None:
 
 def add_namespace(parser: ArgumentParser) -> None:
     parser.add_argument("--namespace", default="", help="the robot's ROS namespace")
+
+
+def add_address(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        metavar="ADDRESS",
+        help="where to listen; by default only this machine can connect",
+    )
+    parser.add_argument("--port", type=int, help="by default 8642, or any that is free")

@@ -6,17 +6,16 @@ import subprocess
 import tempfile
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import yaml
 
 from msoinn_ros.config.yaml_files import read_yaml
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.layout import POSE
-from msoinn_ros.memory.contents import Entry, Waypoint
+from msoinn_ros.memory.contents import Entry
 from msoinn_ros.memory.edits import Edit, Verb, checked_steps
 from msoinn_ros.memory.memory import Memory
-from msoinn_ros.parameters import unknown
+from msoinn_ros.memory.typed_steps import read_steps
 from msoinn_ros.report.listing import step_fields
 from msoinn_ros.wording import printable
 
@@ -24,7 +23,6 @@ _HEADING = """\
 # The steps of {}. Values are in radians, or in metres for a joint that slides.
 # A step may also have `dwell: SECONDS`. With `interrupts`, showing this ends another routine.
 """
-_SHAPE = "it must have `steps:`, a list in which each has `joints:` with a value for every joint"
 
 
 def ask_for_edit(memory: Memory, entry: Entry) -> Edit | None:
@@ -47,7 +45,7 @@ def ask_for_edit(memory: Memory, entry: Entry) -> Edit | None:
         if path.read_bytes() == text.encode():
             return None
         is_worth_keeping = True
-        steps, interrupts = _read_fields(read_yaml(path))
+        steps, interrupts = read_steps(read_yaml(path))
         checked_steps(memory, steps)
         is_worth_keeping = False
         is_same = (steps, interrupts) == (before, entry.interrupts)
@@ -67,35 +65,3 @@ def _run_editor(path: Path) -> None:
         raise MsoinnError(
             f"the editor, {editor}, ended with status {status}; $EDITOR names another"
         )
-
-
-def _read_fields(fields: Any) -> tuple[tuple[Waypoint, ...], bool]:
-    steps = _part(fields, "steps", list, ("interrupts",))
-    if not isinstance(interrupts := fields.get("interrupts", False), bool):
-        raise MsoinnError(f"interrupts is {interrupts!r:.40}, not true or false")
-    return tuple(map(_read_step, steps)), interrupts
-
-
-def _read_step(step: Any) -> Waypoint:
-    joints = _part(step, "joints", dict, ("dwell",))
-    values = {str(name): _number(name, value) for name, value in joints.items()}
-    return Waypoint(values, _number("dwell", step.get("dwell", 0)))
-
-
-def _part(fields: Any, key: str, kind: type, optional: tuple[str, ...]) -> Any:
-    for name in fields if isinstance(fields, dict) else ():
-        if name not in (key, *optional):
-            raise MsoinnError(f"there is no key {unknown(str(name), (key, *optional))}")
-    if not (isinstance(fields, dict) and isinstance(fields.get(key), kind)):
-        raise MsoinnError(_SHAPE)
-    return fields[key]
-
-
-def _number(joint: object, value: object) -> float:
-    """YAML takes 1e-3 for text."""
-    try:
-        if type(value) in (int, float, str):
-            return float(value)  # type: ignore[arg-type]
-    except (ValueError, OverflowError):
-        pass
-    raise MsoinnError(f"{joint} is {'empty' if value is None else f'{value!r:.40}'}, not a number")

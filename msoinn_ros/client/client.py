@@ -1,30 +1,42 @@
 """Control running nodes, and hear their events."""
 
 import math
+import socket
 import threading
 from collections import deque
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
+from rcl_interfaces.msg import Parameter as ParameterMessage
+from rcl_interfaces.srv import GetParameters
 from rclpy.context import Context
 from rclpy.exceptions import NameValidationException
 from rclpy.node import Node
+from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
+from std_msgs.msg import Empty
 from std_srvs.srv import SetBool, Trigger
 
+from msoinn_ros.arm.settings import CommanderSettings
 from msoinn_ros.client.reports import Report, Reports
+from msoinn_ros.client.watch import Watch
 from msoinn_ros.config.configuration import ASSOCIATOR, COMMANDER, learner_node
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.events import Event, Kind, Mode, Motion, Reason
 from msoinn_ros.layout import POSE
+from msoinn_ros.memory.edits import Edit
+from msoinn_ros.memory.mailbox import edit_memory
 from msoinn_ros.memory.names import tidy
+from msoinn_ros.memory.store import MemoryReader
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.spinning import spinning
 from msoinn_ros.waiting import wait_for
 
-_SWITCHES, _TRIGGERS = ("teach", "observe", "record", "enable_motion"), ("save", "forget", "undo")
+_SWITCHES = ("teach", "observe", "record", "enable_motion", "enable_attended_motion")
+_TRIGGERS = ("save", "forget", "undo")
 _MOST_EVENTS = 10_000  # that wait to be taken; older ones are dropped
 
 
@@ -41,7 +53,7 @@ class Client:
         self._events: deque[Event] = deque(maxlen=_MOST_EVENTS)
         self._arrival = threading.Condition()
         with ExitStack() as stack:
-            context = Context()
+            self._context = context = Context()
             rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
             stack.callback(context.shutdown)
             try:
@@ -55,6 +67,8 @@ class Client:
                 )
                 for name in _SWITCHES + _TRIGGERS
             }
+            self._parameters = node.create_client(GetParameters, f"{COMMANDER}/get_parameters")
+            self._attendance = node.create_publisher(Empty, wire.ATTENDANCE, wire.LATEST)
             node.create_subscription(DiagnosticArray, wire.EVENTS, self._hear, wire.EVENT_QUEUE)
             node.create_subscription(DiagnosticArray, wire.DIAGNOSTICS, self._reports.hear, 50)
             stack.enter_context(spinning(node))
@@ -109,8 +123,14 @@ class Client:
         service = "teach" if mode == Mode.RECALL else str(mode)
         return self._call(service, SetBool.Request(data=mode != Mode.RECALL))
 
-    def enable_motion(self) -> str:
-        return self._call("enable_motion", SetBool.Request(data=True))
+    def enable_motion(self, attended: bool = False) -> str:
+        """If it is `attended`, motion goes off after a second without a call of `attend`."""
+        service = "enable_attended_motion" if attended else "enable_motion"
+        return self._call(service, SetBool.Request(data=True))
+
+    def attend(self) -> None:
+        """Keep attended motion on. It returns at once; call it several times a second."""
+        self._attendance.publish(Empty())
 
     def stop(self) -> str:
         """Stop the arm, and turn motion off."""
@@ -126,6 +146,37 @@ class Client:
     def save(self) -> str:
         """Write the whole memory again. Every change is saved anyway."""
         return self._call("save", Trigger.Request())
+
+    def memory_folder(self) -> Path:
+        """Return the folder that the running associator writes, which must be on this host."""
+        host, folder = self._code(ASSOCIATOR, "host"), self._code(ASSOCIATOR, "memory")
+        if not folder:
+            raise MsoinnError(f"no associator runs in {self.namespace}, so there is no memory")
+        if host != socket.gethostname():
+            raise MsoinnError(f"the memory is on the host {host}, and can be opened only there")
+        return Path(folder)
+
+    def open_memory(self) -> MemoryReader:
+        """Return a reader of the robot's memory. Its `refresh` takes in what has been saved."""
+        return MemoryReader(self.memory_folder())
+
+    def edit(self, edit: Edit) -> tuple[Event, ...]:
+        """Change the robot's memory, and return the events once the change has been saved."""
+        return edit_memory(self.memory_folder(), edit)
+
+    def commander_settings(self) -> CommanderSettings:
+        """Return the parameters that the commander runs with."""
+        names = CommanderSettings.names()
+        values = self._ask(self._parameters, GetParameters.Request(names=names)).values
+        messages = (ParameterMessage(name=n, value=v) for n, v in zip(names, values, strict=True))
+        found = map(Parameter.from_parameter_msg, messages)
+        return CommanderSettings(**{p.name: p.value for p in found if p.value is not None})
+
+    def watch(self) -> Watch:
+        """Return the cameras' pictures and the arm's pose as they come, until the client closes."""
+        watch = Watch(self.namespace, self._context, self._reports)
+        self._stack.enter_context(spinning(watch.node))
+        return watch
 
     def take_events(self) -> list[Event]:
         """Return the events that have come and not been taken, oldest first."""
@@ -168,14 +219,16 @@ class Client:
         return self.wait_for(Kind.RECOGNISED, name=name, reason=Reason.ARRIVED, timeout=timeout)
 
     def _call(self, service: str, request: Any) -> str:
-        client = self._services[service]
-        wait_for(client.service_is_ready, client.srv_name, self.timeout)
-        future = client.call_async(request)
-        wait_for(future.done, f"an answer from {client.srv_name}", self.timeout)
-        response = future.result()
+        response = self._ask(self._services[service], request)
         if not response.success:
             raise MsoinnError(response.message)
         return response.message
+
+    def _ask(self, service: Any, request: Any) -> Any:
+        wait_for(service.service_is_ready, service.srv_name, self.timeout)
+        future = service.call_async(request)
+        wait_for(future.done, f"an answer from {service.srv_name}", self.timeout)
+        return future.result()
 
     def _code(self, node: str, key: str) -> str:
         report = self.reports.get(node)

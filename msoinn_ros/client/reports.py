@@ -12,6 +12,7 @@ _LASTS = 3.0  # s; nodes report every second
 @dataclass(frozen=True)
 class Report:
     is_ok: bool
+    is_failing: bool  # it reports an error, and not just a warning
     words: str  # for people
     codes: Mapping[str, str]  # for programs
     heard: float  # by `time.monotonic`
@@ -30,12 +31,18 @@ class Reports:
             name: report for name, report in self._latest.copy().items() if report.heard > oldest
         }
 
+    def codes(self, key: str) -> list[str]:
+        """Return the values that the running nodes give for a key, in order."""
+        return sorted(r.codes[key] for r in self.current.values() if key in r.codes)
+
     def hear(self, message: DiagnosticArray) -> None:
         for status in message.status:
             namespace, slash, name = status.name.rpartition("/")
             if slash and namespace == self._namespace:
-                is_ok, codes = (
+                self._latest[name] = Report(
                     status.level == DiagnosticStatus.OK,
-                    {v.key: v.value for v in status.values},
+                    status.level == DiagnosticStatus.ERROR,
+                    status.message,
+                    {pair.key: pair.value for pair in status.values},
+                    time.monotonic(),
                 )
-                self._latest[name] = Report(is_ok, status.message, codes, time.monotonic())

@@ -69,17 +69,20 @@ def write_archive(memory: Memory, path: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def read_archive(path: Path) -> Memory:
-    """Return the memory in an export, also if it has been unpacked and zipped again in a folder."""
+def read_archive(path: Path, name: str = "") -> Memory:
+    """Return the memory in an export, also if it has been unpacked and zipped again in a folder.
+
+    Errors call it `name`, if that is given.
+    """
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(item.file_size for item in archive.infolist()) > LARGEST_ARCHIVE:
                 raise MsoinnError(f"it unpacks to over {LARGEST_ARCHIVE:,} bytes")
             return _read(archive)
     except OSError as error:
-        raise MsoinnError(f"cannot read {path}: {error.strerror or error}") from error
+        raise MsoinnError(f"cannot read {name or path}: {error.strerror or error}") from error
     except _DAMAGE as error:
-        raise MsoinnError(f"cannot import {path}: {error}") from error
+        raise MsoinnError(f"cannot import {name or path}: {error}") from error
 
 
 def _read(archive: zipfile.ZipFile) -> Memory:

@@ -36,7 +36,8 @@ class Verb(Code):
 class Edit:
     verb: Verb
     entry: str = ""  # an id, or a name
-    argument: str = ""  # the new name, the entry to adopt into, or the file to import
+    # The new name, the entry to adopt into, the file to import, or the only change to undo.
+    argument: str = ""
     steps: tuple[Waypoint, ...] = ()
     interrupts: bool = False
 
@@ -82,6 +83,8 @@ def checked_steps(memory: Memory, steps: Sequence[Waypoint]) -> tuple[Step, ...]
 
 def _perform(memory: Memory, edit: Edit) -> list[Event]:
     if edit.verb is Verb.UNDO:
+        if edit.argument not in ("", str(max(memory.history, default=edit.argument))):
+            raise MsoinnError("nothing was undone, as that is no longer the last change")
         return undo(memory)
     if edit.verb is Verb.IMPORT:
         return merge_memory(memory, read_archive(Path(edit.argument)), Path(edit.argument).name)

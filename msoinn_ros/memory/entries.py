@@ -1,6 +1,6 @@
 """The small edits that every change of a memory is made of. Each leaves it consistent."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -158,17 +158,23 @@ def neighbours(memory: Memory, modality: str, nodes: Iterable[Node]) -> list[tup
     return [(far, memory.entries[c]) for far, c in sorted((d, c) for c, d in distances.items())]
 
 
-def look_alike(memory: Memory, entry: Entry, target: str, agrees: bool) -> Entry | None:
-    """Return the nearest entry within the recall radius that has the same answer, or another."""
+def look_alikes(
+    memory: Memory, entry: Entry, target: str, agrees: bool
+) -> Iterator[tuple[float, Entry]]:
+    """Yield those within the recall radius with the same answer, or another, nearest first."""
     own = memory.partner(entry.modality, entry.id, target)
     if own is None or memory.networks[entry.modality].algorithm == "paper":
-        return None
+        return
     nodes = memory.nodes[entry.modality].members(entry.id)
-    for _, other in neighbours(memory, entry.modality, nodes):
+    for distance, other in neighbours(memory, entry.modality, nodes):
         theirs = memory.partner(entry.modality, other.id, target)
         if other.id != entry.id and theirs and memory.agree(own, theirs) == agrees:
-            return other
-    return None
+            yield distance, other
+
+
+def look_alike(memory: Memory, entry: Entry, target: str, agrees: bool) -> Entry | None:
+    """Return the nearest of the `look_alikes`."""
+    return next((other for _, other in look_alikes(memory, entry, target, agrees)), None)
 
 
 def contests(memory: Memory, entry: Entry, target: str = POSE) -> list[Event]:

@@ -53,6 +53,27 @@ def load_memory(folder: Path) -> Memory:
     return _load(folder)[0]
 
 
+class MemoryReader:
+    """Keeps `memory` as a folder's writer last saved it, and decodes only what has changed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.memory = folder, Memory()
+        self._stored: Change = {}
+        self._checksum: int | None = None
+
+    def refresh(self) -> bool:
+        """Tell whether anything has changed. If it raises, `memory` is as it was."""
+        with _reading(self.folder / MAIN) as database:
+            if database.execute("SELECT value FROM checksum").fetchone() == (self._checksum,):
+                return False
+            stored, checksum = _read(database, self.folder / MAIN)
+        change: Change = dict.fromkeys(self._stored.keys() - stored.keys())
+        change |= {k: _record(k, v) for k, v in stored.items() if self._stored.get(k) != v}
+        self.memory.apply(change)
+        self._stored, self._checksum = stored, checksum
+        return True
+
+
 class MemoryStore:
     """The right to write one folder, held until `close` or the end of the process.
 
@@ -149,11 +170,17 @@ def _load(folder: Path) -> tuple[Memory, int | None]:
         raise MsoinnError(f"there is no memory in {folder}")
     if not main.exists():
         return format_1.load(folder), None
+    with _reading(main) as database:
+        stored, checksum = _read(database, main)
+    return Memory({key: _record(key, value) for key, value in stored.items()}), checksum
+
+
+@contextmanager
+def _reading(main: Path) -> Iterator[sqlite3.Connection]:
     try:
         # A reader may have to roll back the journal of a writer that was killed.
         with _transaction(main, "rw", "DEFERRED") as database:
-            stored, checksum = _read(database, main)
-        return Memory({key: _record(key, value) for key, value in stored.items()}), checksum
+            yield database
     except sqlite3.OperationalError as error:
         raise MsoinnError(f"cannot read {main}: {error}") from error
     except (sqlite3.Error, TypeError, UnicodeError) as error:

@@ -136,8 +136,11 @@ class Commander:
             self._known = _Robot(limits, Gripper(settings, described), router)
         return self._known
 
-    def enable(self) -> None:
-        """Turn motion on, or raise `Refusal` with the reason why it cannot be."""
+    def enable(self, attended: bool = False) -> None:
+        """Turn motion on, or raise `Refusal` with the reason why it cannot be.
+
+        If it is `attended`, it stays on only while `attend` is called several times a second.
+        """
         robot = self.load()
         if hindrance := self._inputs.hindrance():
             raise hindrance
@@ -146,12 +149,20 @@ class Commander:
         if not self.enabled:
             self._robot, self._enabled_at = robot, self._inputs.clock()
             self._status = _ALREADY_SHOWN if self._sign_in_view else "motion is on"
+        if attended:
+            self._inputs.attended_at = self._inputs.steady_clock()
+
+    def attend(self) -> None:
+        """Take in that whoever turned attended motion on is still there."""
+        if self._inputs.attended_at < math.inf:
+            self._inputs.attended_at = self._inputs.steady_clock()
 
     def disable(self, why: Refusal) -> None:
         """Turn motion off. If it was on, that is told as a stop."""
         if self.enabled:
             self._report(Kind.STOPPED, self._order, why)
         self._drop_next(why)
+        self._inputs.attended_at = math.inf
         self._robot, self._order, self._status = None, None, f"motion is off: {why}"
         if self._performer and not self._performer.is_stopping:
             self._stopped_at = self._inputs.steady_clock()

@@ -31,6 +31,7 @@ class Inputs:
         self._objection: Refusal | None = None
         self._doubt, self._doubted_since = "", math.inf
         self._joints_heard = self._mode_heard = -math.inf
+        self.attended_at = math.inf  # the last sign of life of whoever must watch the motion
 
     @property
     def is_doubted(self) -> bool:
@@ -79,6 +80,8 @@ class Inputs:
             return Refusal(Reason.ASSOCIATOR_SILENT, words)
         if self._objection:
             return self._objection
+        if now - self.attended_at > 2 * lasts:
+            return Refusal(Reason.UNATTENDED, "whoever turned it on has gone silent")
         if self._doubt:
             return Refusal(Reason.JOINTS_DOUBTED, self._doubt)
         if self._missing:

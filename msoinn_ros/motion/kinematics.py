@@ -8,7 +8,7 @@ import numpy as np
 import pinocchio
 
 from msoinn_ros.arm.limits import Limits
-from msoinn_ros.motion.robot_files import no_model, read_numbers
+from msoinn_ros.motion.robot_files import leader_of, no_model, read_numbers
 
 _MOVING = ("revolute", "continuous", "prismatic")
 
@@ -35,7 +35,7 @@ class Kinematics:
         if not axes.any(axis=1).all():
             raise ValueError("a joint's axis is 0 0 0")
         self._axes = axes / np.linalg.norm(axes, axis=1, keepdims=True)
-        self._leaders = [_leader(name, by_name) for name in self.names]
+        self._leaders = [leader_of(name, by_name) for name in self.names]
         self._arm = limits.names
         # (configuration, pose): how far each joint goes when one of the arm's goes by 1
         self.gains = np.array(
@@ -94,18 +94,6 @@ def _skeleton(robot: Element) -> str:
         copy.extend(child for child in joint if child.tag in ("parent", "child", "origin", "axis"))
         SubElement(copy, "limit", lower="-1", upper="1", effort="1", velocity="1")
     return tostring(bare, encoding="unicode")
-
-
-def _leader(name: str, joints: Mapping[str, Element]) -> tuple[str, float, float]:
-    """Return the joint that this one follows, or itself, with the multiplier and the offset."""
-    gain, offset = 1.0, 0.0
-    for _ in joints:
-        if (mimic := joints[name].find("mimic")) is None:
-            return name, gain, offset
-        offset += gain * float(mimic.get("offset", 0))
-        gain *= float(mimic.get("multiplier", 1))
-        name = mimic.attrib["joint"]
-    raise ValueError(f"{name} mimics itself")
 
 
 def _range(joint: Element) -> tuple[float, float]:

@@ -1,7 +1,9 @@
 """Which entries the arm can do, and which it can get to from the end of which."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
+
+import numpy as np
 
 from msoinn_ros.arm.description import read_joints
 from msoinn_ros.arm.limits import find_limits
@@ -12,7 +14,7 @@ from msoinn_ros.memory.contents import Entry
 from msoinn_ros.memory.memory import Memory
 from msoinn_ros.motion.arm_map import ArmMap
 from msoinn_ros.motion.grip import Gripper
-from msoinn_ros.motion.plan import Order, admitted_poses, plan
+from msoinn_ros.motion.plan import Order, Stage, admitted_poses, plan
 from msoinn_ros.motion.routes import Router
 
 
@@ -26,11 +28,22 @@ class Reachability:
     """Plans as the commander would, and moves nothing. It raises `Refusal` where that would."""
 
     def __init__(self, memory: Memory, urdf: str, settings: CommanderSettings) -> None:
-        self._memory, joints, arm_map = memory, read_joints(urdf), ArmMap()
-        arm_map.update(memory.networks[POSE].layout, memory.nodes[POSE].values(), (), whole=True)
+        joints, self._map = read_joints(urdf), ArmMap()
         self._limits, self._gripper = find_limits(settings, joints), Gripper(settings, joints)
-        self.router = Router([urdf], self._limits, settings, arm_map)
+        self.router = Router([urdf], self._limits, settings, self._map)
+        self.follow(memory)
+
+    def follow(self, memory: Memory) -> None:
+        """Take in a memory's entries and its map, as they are now."""
+        self._memory, nodes = memory, memory.nodes[POSE].values()
+        self._map.update(memory.networks[POSE].layout, nodes, (), whole=True)
         self.entries = [entry for _, entry in sorted(memory.entries.items()) if entry.steps]
+
+    def stages(self, entry: Entry, measured: Mapping[str, float]) -> list[Stage]:
+        """Return what showing an entry would do, with every joint at its `measured` position."""
+        limits, order = self._limits, Order(0, 0, self._memory.steps(entry))
+        start = limits.admit(np.array([measured[name] for name in limits.names]), "the arm")
+        return plan(order, start, measured, limits, self._gripper, self.router)
 
     def obstructions(self) -> Iterator[Obstruction]:
         limits, gripper, possible = self._limits, self._gripper, []

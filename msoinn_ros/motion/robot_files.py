@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -40,6 +40,18 @@ def read_numbers(element: Element | None, attribute: str, default: str) -> list[
     if len(numbers) != len(default.split()) or not all(map(math.isfinite, numbers)):
         raise ValueError(f"{attribute} is {text!r}")
     return numbers
+
+
+def leader_of(name: str, joints: Mapping[str, Element]) -> tuple[str, float, float]:
+    """Return the joint that this one follows, or itself, with the multiplier and the offset."""
+    gain, offset = 1.0, 0.0
+    for _ in joints:
+        if (mimic := joints[name].find("mimic")) is None:
+            return name, gain, offset
+        offset += gain * float(mimic.get("offset", 0))
+        gain *= float(mimic.get("multiplier", 1))
+        name = mimic.attrib["joint"]
+    raise ValueError(f"{name} mimics itself")
 
 
 def find_file(address: str, folders: Sequence[str]) -> Path | None:

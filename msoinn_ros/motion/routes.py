@@ -58,6 +58,11 @@ class Router:
             )
         return way
 
+    def contact_in(self, pose: np.ndarray, others: Mapping[str, float]) -> str:
+        """Say what would touch in a (joints,) pose; "" if nothing would."""
+        contact = self._model.checker(others, 0).pose(pose) if self._model else None
+        return str(contact or "")
+
     def check_demonstrated(self, path: np.ndarray, others: Mapping[str, float]) -> None:
         """Raise a `Refusal` if anything would touch along a routine's (n, joints) via points."""
         if self._model is None or not len(path):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -92,6 +93,17 @@ def obstacle_solid(obstacle: Obstacle) -> Solid:
     return Solid(obstacle.name, 0, placement, *shapes, is_obstacle=True)
 
 
+def load_mesh(path: Path, scale: Sequence[float]) -> Any:
+    """Return a file's triangles as coal's model, or raise `ValueError` with the cause."""
+    try:
+        mesh = coal.MeshLoader().load(str(path), np.array(scale))
+    except (ValueError, RuntimeError) as error:
+        raise ValueError(str(error).strip().splitlines()[-1]) from None
+    if not mesh.num_tris:
+        raise ValueError("it has no triangles")
+    return mesh
+
+
 _Shapes = tuple[Any, Any, np.ndarray]  # a solid's shape, hull and points
 
 
@@ -135,15 +147,12 @@ def _mesh(link: str, geometry: Element, folders: Sequence[str]) -> _Shapes:
             "source the workspace that has it, add its package's folder to "
             "arm_commander.mesh_folders",
         )
-    scale = np.array(read_numbers(geometry, "scale", "1 1 1"))
+    scale = read_numbers(geometry, "scale", "1 1 1")
     try:
-        mesh = coal.MeshLoader().load(str(path), scale)
-        if not mesh.num_tris:
-            raise ValueError("it has no triangles")
-    except (ValueError, RuntimeError) as error:
-        cause = str(error).strip().splitlines()[-1]
+        mesh = load_mesh(path, scale)
+    except ValueError as error:
         raise no_model(
-            f"the mesh {path} of {link} cannot be read ({cause})", "replace the file"
+            f"the mesh {path} of {link} cannot be read ({error})", "replace the file"
         ) from None
     points = np.array(mesh.vertices())
     return mesh, _hull(mesh, points), points

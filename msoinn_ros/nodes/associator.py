@@ -1,6 +1,7 @@
 """The associator node: recalls, events and the services."""
 
 import math
+import socket
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -42,6 +43,11 @@ class AssociatorNode(StageNode):
         self._associator = Associator(configuration, store.load(), time.time_ns())
         self._associator.set_mode(Mode(settings.mode))
         self._heard = dict.fromkeys(settings.modalities, -math.inf)
+        self._whereabouts = {
+            "host": socket.gethostname(),
+            "memory": str(folder.absolute()),
+            "nodes": " ".join(configuration.nodes),
+        }
 
         self._mode, self._orders = wire.MODE.publisher(self), wire.ORDERS.publisher(self)
         self._events = self.create_publisher(DiagnosticArray, wire.EVENTS, wire.EVENT_QUEUE)
@@ -75,7 +81,7 @@ class AssociatorNode(StageNode):
         return level, f"{self._associator.mode}: {self._associator.words(status)}"
 
     def codes(self) -> dict[str, str]:
-        return {"mode": self._associator.mode, "reason": self._status().reason}
+        return {"mode": self._associator.mode, "reason": self._status().reason} | self._whereabouts
 
     def tick(self) -> None:
         self._keeper.tick()
@@ -123,12 +129,25 @@ class AssociatorNode(StageNode):
         for recall in recalls:
             self._publish_recall(recall)
         if cue in self._judgements and self._judgements[cue].heard:
-            status, confidence = associator.status(cue), associator.verdict(cue).confidence
-            caption = associator.words(status, with_pose=False)
-            self._judgements[cue].publish(
-                wire.Judgement(match.stamp, status.reason, caption, confidence)
-            )
+            self._judgements[cue].publish(self._judgement(match))
         self._keeper.work()
+
+    def _judgement(self, match: Match) -> wire.Judgement:
+        associator = self._associator
+        status, verdict = associator.status(match.modality), associator.verdict(match.modality)
+        if self._is_silent(POSE) and associator.mode is not Mode.RECALL:
+            status = Status(Reason.NO_INPUT, POSE)
+        entry = None if verdict.cue is None else associator.memory.entries.get(verdict.cue)
+        return wire.Judgement(
+            match.stamp,
+            status.reason,
+            associator.words(status, with_pose=False),
+            verdict.confidence,
+            entry.name if entry else "",
+            entry.id if entry else None,
+            status.modality,
+            status.progress,
+        )
 
     def _publish_recall(self, recall: Recall) -> None:
         if recall.target == POSE and recall.entry is not None:

@@ -3,9 +3,11 @@
 import time
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import JointState
+from std_msgs.msg import Empty
 from std_srvs.srv import SetBool
 
 from msoinn_ros.arm.description import Joint
@@ -48,7 +50,11 @@ class CommanderNode(StageNode):
         self.follow_stream(replace(wire.samples(POSE), qos=wire.LATEST), self._on_sample)
         self.follow(wire.ORDERS, self._commander.recall)
         self.create_subscription(JointState, wire.RECALLED_JOINTS, self._on_recall, wire.LATEST)
-        self.create_service(SetBool, "msoinn/enable_motion", self._on_enable)
+        self.create_subscription(
+            Empty, wire.ATTENDANCE, lambda _: self._commander.attend(), wire.LATEST
+        )
+        for name, attended in (("enable_motion", False), ("enable_attended_motion", True)):
+            self.create_service(SetBool, f"msoinn/{name}", partial(self._on_enable, attended))
 
     def health(self) -> Health:
         status = self._commander.status
@@ -116,13 +122,15 @@ class CommanderNode(StageNode):
             pose = dict(zip(message.name, message.position, strict=False))
             self._commander.recall(Order(stamp, stamp, (Waypoint(pose),)))
 
-    def _on_enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
+    def _on_enable(
+        self, attended: bool, request: SetBool.Request, response: SetBool.Response
+    ) -> SetBool.Response:
         try:
             if request.data:
                 self._arm.connect(may_switch=self._commander.is_idle)
                 if self._gripper:
                     self._gripper.connect()
-                self._commander.enable()
+                self._commander.enable(attended)
             else:
                 self._commander.disable(Refusal(Reason.ASKED, "it was turned off"))
             response.success = True

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from launch.actions import DeclareLaunchArgument, Shutdown
+from launch.conditions import IfCondition
 from launch.substitutions import TextSubstitution
 from launch_ros.actions import Node
 
@@ -20,6 +21,9 @@ _ARGUMENTS = {
     "memory": "The memory's folder",
     "nodes": "The nodes to start on this host, separated by spaces; by default all",
     "use_sim_time": "true to take the time from /clock",
+    "web": "true to serve the page, whose address is printed",
+    "web_host": "The address on which the page is served; by default only to this machine",
+    "web_port": "The page's port",
 }
 
 
@@ -43,7 +47,7 @@ def pipeline_processes(
     leave_out: Collection[str] = (),
     memory: Path | None = None,
 ) -> list[Any]:
-    """Return an action per node. `files` are read before the user's `config`.
+    """Return an action per node, and one for the page. `files` are read before the user's `config`.
 
     `memory` is the folder to use if the user names none. A node that crashes is started again.
     One that refuses its settings ends the launch.
@@ -57,19 +61,23 @@ def pipeline_processes(
     if memory and not configuration.associator.memory:
         assignments.append(f"associator.memory={memory}")
     words = run_words(given["namespace"], files, assignments)
+    names = [name for name in configuration.choose(given["nodes"].split()) if name not in leave_out]
+    commands = {name: [*words, "--only", name] for name in names}
+    if given["web"] and IfCondition(given["web"]).evaluate(context):
+        address = [f"--{n}={given[f'web_{n}']}" for n in ("host", "port") if given[f"web_{n}"]]
+        commands["web"] = ["web", f"--namespace={given['namespace']}", *address]
     return [
         Node(
             package="msoinn_ros",
             executable="msoinn",
             exec_name=name,
-            arguments=[TextSubstitution(text=word) for word in (*words, "--only", name)],
+            arguments=[TextSubstitution(text=word) for word in command],
             output="screen",
             respawn=True,
             respawn_delay=1.0,
             on_exit=_end_if_refused,
         )
-        for name in configuration.choose(given["nodes"].split())
-        if name not in leave_out
+        for name, command in commands.items()
     ]
 
 

@@ -21,11 +21,14 @@ from msoinn_ros.config.configuration import (
     learner_node,
 )
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.layout import POSE
 from msoinn_ros.nodes.associator import AssociatorNode
+from msoinn_ros.nodes.camera import CameraNode
 from msoinn_ros.nodes.commander import CommanderNode
 from msoinn_ros.nodes.executor import PipelineExecutor
+from msoinn_ros.nodes.joints import JointsNode
 from msoinn_ros.nodes.learner import LearnerNode
-from msoinn_ros.nodes.source import CameraNode, SourceNode
+from msoinn_ros.nodes.source import SourceNode
 from msoinn_ros.nodes.stage import StageNode
 from msoinn_ros.processes import on_termination
 
@@ -70,8 +73,9 @@ def run_nodes(
 def _factories(configuration: Configuration) -> dict[str, Callable[..., StageNode]]:
     associator = configuration.associator
     factories: dict[str, Callable[..., StageNode]] = {}
+    sources = {POSE: JointsNode, **dict.fromkeys(associator.cameras, CameraNode)}
     for modality in associator.modalities:
-        source = CameraNode if modality in associator.cameras else SourceNode
+        source = sources.get(modality, SourceNode)
         factories[input_node(modality, associator)] = partial(source, modality)
         factories[learner_node(modality)] = partial(LearnerNode, modality)
     return factories | {ASSOCIATOR: AssociatorNode, COMMANDER: CommanderNode}

@@ -24,11 +24,13 @@ from msoinn_ros.arm.description import MOST_DESCRIPTIONS
 from msoinn_ros.association.matches import Match
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.events import Event, Kind, Mode, Reason
+from msoinn_ros.layout import POSE
 from msoinn_ros.motion.legs import Command
 from msoinn_ros.motion.plan import Order
 from msoinn_ros.pipeline.recaller import Recall
 from msoinn_ros.pipeline.replication import NetworkUpdate, Proposal, Request
 from msoinn_ros.pipeline.samples import Sample
+from msoinn_ros.presence import Standing
 from msoinn_ros.records import pack, unpack
 from msoinn_ros.stamps import SECOND, nanoseconds
 from msoinn_ros.wording import event_words
@@ -47,6 +49,7 @@ RECALLED_JOINTS = "msoinn/recalled_joints"
 RECALLED_TRAJECTORY = "msoinn/recalled_trajectory"
 ANNOUNCEMENTS = "msoinn/announcements"
 EVENTS, EVENT_QUEUE = "msoinn/events", QoSProfile(depth=100)
+ATTENDANCE = "msoinn/attendance"
 DIAGNOSTICS = "/diagnostics"
 
 _JOINT_KEY = "pose."
@@ -70,6 +73,23 @@ class Judgement:
     reason: Reason
     caption: str
     confidence: float
+    name: str = ""  # of the entry that it was taken for
+    entry: int | None = None
+    about: str = ""  # the modality that the reason is about
+    progress: float = 0.0  # of a lesson, from 0 to 1
+
+
+@dataclass(frozen=True)
+class Preview:
+    """A small copy of a camera's frame, with what was found in it."""
+
+    camera: str
+    stamp: int
+    lag: float  # s by which the stamp was behind the node's clock
+    jpeg: bytes
+    box: tuple[float, ...]  # x, y, width and height as shares of the frame's; empty if no sign
+    standing: Standing | None  # of that sign
+    judgement: Judgement | None  # of this frame or one just before; None if there is none
 
 
 @dataclass(frozen=True)
@@ -88,7 +108,7 @@ class Channel(Generic[T]):
         return node.create_subscription(String, self.topic, self.reader(callback, log), self.qos)
 
     def reader(
-        self, callback: Callable[[T], None], on_fault: Callable[[str], object]
+        self, callback: Callable[[T], object], on_fault: Callable[[str], object]
     ) -> Callable[[String], None]:
         """Return a subscription's callback. Anyone may publish here, so no message ends a node."""
 
@@ -122,6 +142,9 @@ MODE: Channel[Permission] = Channel("msoinn/mode", LATEST, Permission)
 ORDERS: Channel[Order] = Channel("msoinn/orders", LATEST, Order)
 MAP_REVISION: Channel[int] = Channel("msoinn/map_revision", LATEST, int)  # the commander's
 REQUESTS: Channel[Request] = Channel("msoinn/requests", STREAM, Request)
+POSE_PREVIEWS: Channel[dict[str, float]] = Channel(
+    f"msoinn/{POSE}/previews", LATEST, Mapping[str, float]
+)
 PROPOSALS: Channel[Proposal] = Channel("msoinn/proposals", STREAM, Proposal)
 
 
@@ -140,6 +163,10 @@ def updates(modality: str) -> Channel[NetworkUpdate]:
 
 def judgements(modality: str) -> Channel[Judgement]:
     return Channel(f"msoinn/{modality}/judgements", STREAM, Judgement)
+
+
+def previews(camera: str) -> Channel[Preview]:
+    return Channel(f"msoinn/{camera}/previews", LATEST, Preview)
 
 
 def message_type(name: str) -> Any:

@@ -27,7 +27,7 @@ def draw_graph(memory: Memory, modality: str) -> Element:
     points = {node.id: place for node, place in zip(nodes, places.tolist(), strict=True)}
     clusters = sorted(table.clusters.keys() - {MAP})
     hues = {cluster: rank * _GOLDEN_ANGLE % 360 for rank, cluster in enumerate(clusters)}
-    titles = {cluster: _title(memory, modality, cluster) for cluster in table.clusters}
+    titles = {cluster: cluster_title(memory, modality, cluster) for cluster in table.clusters}
 
     edges = [(older, node.id) for node in nodes for older, *_ in node.edges if older in table]
     lines = "".join("M{} {}L{} {}".format(*points[a], *points[b]) for a, b in edges)
@@ -64,7 +64,7 @@ def _is_linked(memory: Memory, modality: str, cluster: int) -> bool:
     return bool(is_cue or memory.linked_to(modality, cluster))
 
 
-def _title(memory: Memory, modality: str, cluster: int) -> str:
+def cluster_title(memory: Memory, modality: str, cluster: int) -> str:
     """A pose is called after the entries that lead to it."""
     if modality != POSE:
         return memory.entries[cluster].name

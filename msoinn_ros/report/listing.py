@@ -34,6 +34,10 @@ def fields(memory: Memory, entry: Entry) -> dict[str, Any]:
     }
 
 
+def all_fields(memory: Memory) -> list[dict[str, Any]]:
+    return [fields(memory, entry) for _, entry in sorted(memory.entries.items())]
+
+
 def step_fields(step: Waypoint) -> dict[str, Any]:
     return {"joints": dict(step.joints)} | ({"dwell": step.dwell} if step.dwell else {})
 

@@ -24,6 +24,12 @@ class TrajectoryController:
         self._space = JointSpace(names, continuous, ())
         self.place(np.zeros(len(names)))
 
+    @property
+    def destination(self) -> np.ndarray:
+        """The pose in which it will come to rest."""
+        path = self._path
+        return self.position if path is None else path[1][-1]
+
     def place(self, pose: Sequence[float] | np.ndarray) -> None:
         """Put the arm at rest in a pose, as a hand does in a driver's free-drive mode."""
         self.position, self.velocity = np.array(pose, float), np.zeros(len(pose))

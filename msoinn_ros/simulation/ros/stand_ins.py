@@ -55,11 +55,15 @@ class KinematicArm(Node):
         with self._lock:
             self.controller.place(pose)
 
-    def guide(self, pose: Sequence[float] | np.ndarray, seconds: float) -> None:
-        """Lead the arm to a pose by hand, and return when it is there."""
+    def lead(self, pose: Sequence[float] | np.ndarray, seconds: float) -> None:
+        """Start to lead the arm to a pose by hand."""
         goal = np.array([pose], float)
         with self._lock:
             self.controller.take(Command(tuple(self.names), np.array([seconds]), goal, 0 * goal))
+
+    def guide(self, pose: Sequence[float] | np.ndarray, seconds: float) -> None:
+        """Lead the arm to a pose by hand, and return when it is there."""
+        self.lead(pose, seconds)
         end = self._time + nanoseconds(seconds)
         wait_for(lambda: self._time > end, "the arm to be guided")
 
@@ -96,13 +100,13 @@ class KinematicArm(Node):
 
 
 class KinematicGripper(KinematicArm):
-    """One joint with a controller and a publisher of its own. It closes no further than `stop`."""
+    """Joints with a controller and a publisher of their own. They close no further than `stop`."""
 
     NAME, TOPIC = "kinematic_gripper", CommanderSettings.gripper_topic
 
-    def __init__(self, namespace: str, name: str) -> None:
+    def __init__(self, namespace: str, *names: str) -> None:
         self.stop = 0.0  # as wide as what it holds
-        super().__init__(namespace, [name], urdf="")
+        super().__init__(namespace, names, urdf="")
 
     @property
     def position(self) -> np.ndarray:

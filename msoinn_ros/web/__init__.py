@@ -1,0 +1,1 @@
+"""The page from which people watch, teach and control running nodes, and its server."""
