@@ -4,25 +4,31 @@ PYTHON ?= python3
 RUN := .venv/bin/python -m
 INSTALLED := .venv/installed-$(or $(ROS_DISTRO),standalone)
 CHECKED := $(INSTALLED)-test
+NPM := $(shell command -v npm)
+.DEFAULT_GOAL := demo
 
-.PHONY: demo test sim bench
+.PHONY: try demo test sim bench
+
+try: $(INSTALLED)
+	$(RUN) msoinn_ros try $(ARGS)
 
 demo: $(INSTALLED)
 	$(RUN) msoinn_ros demo
 
 # Plugins that a sourced ROS brings along are written for its own, older pytest.
 test: export MSOINN_REQUIRE_PINOCCHIO = 1
-test: $(CHECKED)
+test: $(CHECKED) $(if $(NPM),node_modules/installed)
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
+	$(if $(NPM),npm run --silent check,@echo "Skipped the page's lint and type check, which need npm.")
 	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(RUN) pytest
 
 sim:
 	scripts/sim $(ARGS)
 
 # ONLY names some of the benchmarks. SETS and BAGS are further inputs, for `quality` and `bags`.
-ONLY ?= learning quality vision scaling routes bags live soak kills cuts
+ONLY ?= learning quality vision scaling routes bags live page soak kills cuts
 INPUTS_quality = $(SETS)
 INPUTS_bags = $(BAGS)
 bench: export OMP_NUM_THREADS = 1
@@ -43,6 +49,10 @@ else
 	$(PYTHON) -m venv --clear .venv
 	$(RUN) pip install --quiet --use-pep517 --editable '.[standalone]'
 endif
+	touch $@
+
+node_modules/installed: package.json
+	npm install --silent --no-package-lock
 	touch $@
 
 # The demo needs none of this, and the real arms' meshes are a large download.

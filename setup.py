@@ -15,7 +15,7 @@ TOOLS = [
     "joblib>=1.3",
     "matplotlib",
     "Pillow>=10.1",
-    "aiohttp>=3.8",
+    "aiohttp>=3.8,<4",
 ]
 MESSAGES = ["sensor-msgs", "trajectory-msgs", "nav-msgs", "diagnostic-msgs", "std-srvs"]
 

@@ -20,7 +20,7 @@ Callback = Callable[[Any], object]
 class Watch:
     """The nodes make previews only between `start` and `stop`. Of each, only the latest is kept.
 
-    `urdfs` are the robot's descriptions, oldest first.
+    `urdfs` are the robot's descriptions, oldest first, and `pose` is the last that was heard.
     """
 
     def __init__(self, namespace: str, context: Context, reports: Reports) -> None:
@@ -28,6 +28,7 @@ class Watch:
             "msoinn_watch", namespace=namespace, context=context, start_parameter_services=False
         )
         self.urdfs: tuple[str, ...] = ()
+        self.pose: dict[str, float] = {}
         self._reports, self._described = reports, set[str]()
         self._callbacks: tuple[Callback, Callback] | None = None
         self._streams: dict[str, StreamSubscription] = {}
@@ -54,12 +55,13 @@ class Watch:
         for topic in set(self._reports.codes("description_topic")) - self._described:
             self._described.add(topic)
             self.node.create_subscription(String, topic, self._on_description, wire.DESCRIPTIONS)
-        if callbacks := self._callbacks:
+        if self._callbacks:
             for camera in self.cameras:
-                self._follow(wire.previews(camera), callbacks[0])
-            self._follow(wire.POSE_PREVIEWS, callbacks[1])
-        while self._streams and not callbacks:
-            self._streams.popitem()[1].close()
+                self._follow(wire.previews(camera), self._on_frame)
+            self._follow(wire.POSE_PREVIEWS, self._on_pose)
+        else:
+            while self._streams:
+                self._streams.popitem()[1].close()
 
     def _follow(self, channel: wire.Channel[Any], callback: Callback) -> None:
         if channel.topic not in self._streams:
@@ -68,6 +70,15 @@ class Watch:
                 self.node, String, channel.topic, reader, channel.qos
             )
         self._streams[channel.topic].renew_if_silent()
+
+    def _on_frame(self, preview: wire.Preview) -> None:
+        if callbacks := self._callbacks:
+            callbacks[0](preview)
+
+    def _on_pose(self, pose: dict[str, float]) -> None:
+        self.pose = pose
+        if callbacks := self._callbacks:
+            callbacks[1](pose)
 
     def _on_description(self, message: String) -> None:
         others = [urdf for urdf in self.urdfs if urdf != message.data]

@@ -85,6 +85,11 @@ def read_archive(path: Path, name: str = "") -> Memory:
         raise MsoinnError(f"cannot import {name or path}: {error}") from error
 
 
+def check_archive(path: Path, name: str) -> None:
+    """Raise what `read_archive` would, and keep nothing."""
+    read_archive(path, name)
+
+
 def _read(archive: zipfile.ZipFile) -> Memory:
     names = {PurePosixPath(name) for name in archive.namelist()}
     found = [name for name in names if name.name == _CONTENTS]

@@ -10,7 +10,7 @@ from msoinn_ros.arm.limits import find_limits
 from msoinn_ros.arm.settings import CommanderSettings
 from msoinn_ros.events import Refusal
 from msoinn_ros.layout import POSE
-from msoinn_ros.memory.contents import Entry
+from msoinn_ros.memory.contents import Entry, Waypoint
 from msoinn_ros.memory.memory import Memory
 from msoinn_ros.motion.arm_map import ArmMap
 from msoinn_ros.motion.grip import Gripper
@@ -24,26 +24,27 @@ class Obstruction(NamedTuple):
     refusal: Refusal
 
 
-class Reachability:
+class Planner:
     """Plans as the commander would, and moves nothing. It raises `Refusal` where that would."""
 
-    def __init__(self, memory: Memory, urdf: str, settings: CommanderSettings) -> None:
-        joints, self._map = read_joints(urdf), ArmMap()
+    def __init__(self, urdf: str, settings: CommanderSettings) -> None:
+        joints, self.map = read_joints(urdf), ArmMap()
         self._limits, self._gripper = find_limits(settings, joints), Gripper(settings, joints)
-        self.router = Router([urdf], self._limits, settings, self._map)
-        self.follow(memory)
+        self.router = Router([urdf], self._limits, settings, self.map)
 
-    def follow(self, memory: Memory) -> None:
-        """Take in a memory's entries and its map, as they are now."""
-        self._memory, nodes = memory, memory.nodes[POSE].values()
-        self._map.update(memory.networks[POSE].layout, nodes, (), whole=True)
-        self.entries = [entry for _, entry in sorted(memory.entries.items()) if entry.steps]
-
-    def stages(self, entry: Entry, measured: Mapping[str, float]) -> list[Stage]:
-        """Return what showing an entry would do, with every joint at its `measured` position."""
-        limits, order = self._limits, Order(0, 0, self._memory.steps(entry))
+    def stages(self, steps: tuple[Waypoint, ...], measured: Mapping[str, float]) -> list[Stage]:
+        """Return what recalling `steps` would do, with every joint at its `measured` position."""
+        limits = self._limits
         start = limits.admit(np.array([measured[name] for name in limits.names]), "the arm")
-        return plan(order, start, measured, limits, self._gripper, self.router)
+        return plan(Order(0, 0, steps), start, measured, limits, self._gripper, self.router)
+
+
+class Reachability(Planner):
+    def __init__(self, memory: Memory, urdf: str, settings: CommanderSettings) -> None:
+        super().__init__(urdf, settings)
+        self._memory = memory
+        self.map.update(memory.networks[POSE].layout, memory.nodes[POSE].values(), (), whole=True)
+        self.entries = [entry for _, entry in sorted(memory.entries.items()) if entry.steps]
 
     def obstructions(self) -> Iterator[Obstruction]:
         limits, gripper, possible = self._limits, self._gripper, []

@@ -4,14 +4,25 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from msoinn_ros.client import Event, Kind, Mode, Motion, MsoinnError, Preview, Reason, Report
+from msoinn_ros.client import (
+    Event,
+    Judgement,
+    Kind,
+    Mode,
+    Motion,
+    MsoinnError,
+    Preview,
+    Reason,
+    Report,
+)
 from msoinn_ros.config.configuration import ASSOCIATOR, COMMANDER, LISTENER
 from msoinn_ros.layout import POSE
+from msoinn_ros.presence import Standing
 from msoinn_ros.wording import MEMORY_REFUSALS, event_words
 
 _AGAIN = "Take it away for a second, and show it again."
 _SHOW = {
-    Mode.RECALL: "Show a sign that has been taught.",
+    Mode.RECALL: "Show one, and if it is taught the arm follows.",
     Mode.TEACH: "Put the arm in a pose, then show a sign for a second.",
     Mode.OBSERVE: "Show signs as the arm works. What keeps occurring together is linked.",
     Mode.RECORD: "Show a sign for a second, then guide the arm.",
@@ -42,6 +53,7 @@ _VERDICTS = {
     Reason.NO_ROUTINE: ("plain", "Ready to record", "{show}"),
     Reason.RECORDING: ("busy", "Recording", "Guide the arm. The next sign or mode saves it."),
 }
+_SCENERY = ("plain", "No sign is being shown", "What is marked was already there. {show}")
 _MOVING_ARM = ("warn", "The {about} is not still", "A lesson begins once it rests.")
 _UNJUDGED = ("bad", "Not judged", "No answer comes from the camera's learner or the associator.")
 _EMERGENCY_STOP = "Check that the controller is active, and that none of the arm's own stops is on."
@@ -68,11 +80,7 @@ def verdict(preview: Preview, mode: Mode | None, motion: Motion | None) -> dict[
     """Say what was made of a frame, and what to do about it."""
     if not (mode and (judged := preview.judgement)):
         return dict(zip(("tone", "headline", "remedy"), _UNJUDGED, strict=True))
-    is_waiting = judged.reason in (Reason.NOTHING_SEEN, Reason.UNSTEADY) and judged.progress < 0.2
-    if is_waiting and judged.about == POSE and preview.box:
-        tone, headline, remedy = _MOVING_ARM
-    else:
-        tone, headline, remedy = _VERDICTS.get(judged.reason, ("warn", "{caption}", ""))
+    tone, headline, remedy = _advice_on(preview, judged)
     parts = vars(judged) | {
         "name": judged.name or "The sign",
         "show": _SHOW[mode],
@@ -87,6 +95,18 @@ def verdict(preview: Preview, mode: Mode | None, motion: Motion | None) -> dict[
         "entry": judged.entry,
         "progress": 1.0 if judged.reason is Reason.DONE else judged.progress,
     }
+
+
+def _advice_on(preview: Preview, judged: Judgement) -> tuple[str, str, str]:
+    reason, is_just_there = judged.reason, preview.standing is Standing.PRESENT
+    if is_just_there and reason in (Reason.TOO_FAR, Reason.NOTHING_TAUGHT):
+        return _SCENERY
+    if is_just_there and reason is Reason.UNSTEADY:
+        return _VERDICTS[Reason.UNPROVEN]
+    is_waiting = reason in (Reason.NOTHING_SEEN, Reason.UNSTEADY) and judged.progress < 0.2
+    if is_waiting and judged.about == POSE and preview.box:
+        return _MOVING_ARM
+    return _VERDICTS.get(reason, ("warn", "{caption}", ""))
 
 
 def troubles(reports: Mapping[str, Report], namespace: str) -> Iterator[dict[str, str]]:

@@ -1,26 +1,22 @@
 """The arm's drawing, and an entry's way, over HTTP."""
 
 import asyncio
-from typing import Any
 
 from aiohttp import web
 
 from msoinn_ros.arm.settings import CommanderSettings
-from msoinn_ros.client import Client, MsoinnError, Watch
-from msoinn_ros.memory.edits import find_entry
-from msoinn_ros.web.gallery import Gallery
-from msoinn_ros.web.ghost import GhostPlanner
-from msoinn_ros.web.live import Live
+from msoinn_ros.client import Client, Watch
+from msoinn_ros.web.ghost import Errand, plan_way
 from msoinn_ros.web.memory_follower import MemoryFollower
-from msoinn_ros.web.scene import describe_scene
+from msoinn_ros.web.scene import scene_json
+from msoinn_ros.web.worker import Worker
 
 
 class ArmRoutes:
-    def __init__(self, client: Client, watch: Watch, live: Live, memory: MemoryFollower) -> None:
-        self._client, self._watch, self._live, self._memory = client, watch, live, memory
-        self._planner = GhostPlanner()
-        self._basis: object = None  # of the scene
-        self._scene: dict[str, Any] = {}
+    def __init__(
+        self, client: Client, watch: Watch, memory: MemoryFollower, worker: Worker
+    ) -> None:
+        self._client, self._watch, self._memory, self._worker = client, watch, memory, worker
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -30,20 +26,17 @@ class ArmRoutes:
 
     async def _draw(self, _: web.Request) -> web.Response:
         settings = await self._settings()
-        basis = (self._watch.urdfs, settings.joints or tuple(self._live.pose), settings)
-        if basis != self._basis:
-            self._scene, self._basis = await asyncio.to_thread(describe_scene, *basis), basis
-        return web.json_response(self._scene)
+        joints = settings.joints or tuple(self._watch.pose)
+        scene = await self._worker.call(scene_json, self._watch.urdfs, joints, settings)
+        return web.json_response(text=scene)
 
     async def _plan(self, request: web.Request) -> web.Response:
-        settings, pose, urdfs = await self._settings(), self._live.pose, self._watch.urdfs
-
-        def plan(gallery: Gallery) -> dict[str, Any]:
-            if not (entry := find_entry(gallery.memory, request.match_info["id"])).steps:
-                raise MsoinnError(f"{entry.name} leads to no pose")
-            return self._planner.plan(gallery.memory, entry, pose, urdfs, settings)
-
-        return web.json_response(await self._memory.read(plan))
+        number, settings = request.match_info["id"], await self._settings()
+        errand = await self._memory.read(lambda gallery: Errand.of(gallery.memory, number))
+        way = await self._worker.call(
+            plan_way, errand, self._watch.pose, self._watch.urdfs, settings
+        )
+        return web.json_response(way)
 
     async def _settings(self) -> CommanderSettings:
         """Without a commander, as in a replay, there are no obstacles and nothing can move."""

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from aiohttp import web
 
 from msoinn_ros.errors import MsoinnError
+from msoinn_ros.wording import printable
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
@@ -41,7 +42,7 @@ class Guard:
             try:
                 return await handler(request)
             except MsoinnError as refusal:
-                raise web.HTTPBadRequest(text=str(refusal)) from None
+                raise web.HTTPBadRequest(text=printable(str(refusal))) from None
 
         app.middlewares.append(admit)
         app.on_response_prepare.append(_add_headers)

@@ -30,7 +30,6 @@ class Live:
         self._switch, self._is_sandbox = MotionSwitch(client), is_sandbox
         self._pages: set[Connection] = set()
         self._tasks: set[asyncio.Future[None]] = set()
-        self.pose: dict[str, float] = {}  # the last that was heard
 
     def routes(self) -> list[web.RouteDef]:
         return [web.get("/api/live", self._connect), web.post("/api/stop", self._stop)]
@@ -68,8 +67,8 @@ class Live:
             "commander": client.says(COMMANDER),
             "cameras": self._watch.cameras,
             "troubles": troubles,
-            "memory": str(self._memory.revision),
-            "scene": str(hash((self._watch.urdfs, COMMANDER in reports, tuple(self.pose)))),
+            "memory": "" if self._memory.trouble else str(self._memory.revision),
+            "scene": str(hash((self._watch.urdfs, COMMANDER in reports, tuple(self._watch.pose)))),
         }
 
     def _broadcast(self, kind: str, fields: dict[str, Any]) -> None:
@@ -77,7 +76,6 @@ class Live:
             page.update(kind, fields | {"at": time.monotonic()})
 
     def _on_pose(self, pose: dict[str, float]) -> None:
-        self.pose = pose
         self._broadcast("pose", {"joints": pose})
 
     def _on_frame(self, preview: Preview) -> None:

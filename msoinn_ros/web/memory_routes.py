@@ -8,21 +8,22 @@ from typing import Any
 from aiohttp import web
 
 from msoinn_ros.client import Client, Kind, MsoinnError
-from msoinn_ros.memory.archive import read_archive, write_archive
+from msoinn_ros.memory.archive import check_archive, write_archive
 from msoinn_ros.memory.edits import Edit, Verb
 from msoinn_ros.memory.typed_steps import read_steps
 from msoinn_ros.web.advice import change_words
 from msoinn_ros.web.gallery import Gallery
 from msoinn_ros.web.inputs import LARGEST_UPLOAD, chunks, field, read_body
 from msoinn_ros.web.memory_follower import MemoryFollower
+from msoinn_ros.web.worker import Worker
 
 _FOR_EVER = {"Cache-Control": "private, max-age=31536000, immutable"}
 _AS_FILE = {"Content-Disposition": 'attachment; filename="memory.zip"'}
 
 
 class MemoryRoutes:
-    def __init__(self, client: Client, memory: MemoryFollower) -> None:
-        self._client, self._memory = client, memory
+    def __init__(self, client: Client, memory: MemoryFollower, worker: Worker) -> None:
+        self._client, self._memory, self._worker = client, memory, worker
 
     def routes(self) -> list[web.RouteDef]:
         entry, verb = "/api/entries/{id:[0-9]+}", "{verb:rename|delete|adopt|ignore|edit}"
@@ -73,11 +74,11 @@ class MemoryRoutes:
         """It is checked here first, so that a bad file costs the nodes nothing."""
         try:
             # Nodes that share this folder need not share /tmp.
-            with tempfile.TemporaryDirectory(dir=self._client.memory_folder()) as folder:
+            with tempfile.TemporaryDirectory("", "upload-", self._client.memory_folder()) as folder:
                 with (file := Path(folder, "upload.zip")).open("wb") as upload:
                     async for chunk in chunks(request, LARGEST_UPLOAD):
                         upload.write(chunk)
-                await asyncio.to_thread(read_archive, file, "the file")
+                await self._worker.call(check_archive, file, "the file")
                 return await self._change(Edit(Verb.IMPORT, argument=str(file)))
         except OSError as error:
             raise MsoinnError(f"cannot take in the file: {error.strerror or error}") from None

@@ -21,6 +21,9 @@ class MotionSwitch:
         stop_count, self._attendant = self._stop_count, page
         try:
             return await asyncio.to_thread(self._client.enable_motion, attended=True)
+        except MsoinnError:
+            self._attendant = None
+            raise
         finally:
             if stop_count != self._stop_count:  # a stop wins over what was pressed before it
                 await self.stop()

@@ -12,8 +12,8 @@ from msoinn_ros.report.findings import flatten
 from msoinn_ros.report.graphs import cluster_title
 
 _MOST_CLUSTERS = 24  # of a camera that are drawn: those that won last
-_SPACING = 2.6  # between the centres of two clusters, whose nodes lie within 1 of them
-_WIDE = np.array([1.0, 0.6])  # the shape of the drawing
+_SPACING = 3.6  # between the centres of two clusters, whose nodes lie within 1 of them
+_WIDTH = 3.5  # of the drawing, in heights
 
 
 def draw_networks(memory: Memory) -> list[dict[str, Any]]:
@@ -44,6 +44,10 @@ def _map_of_poses(memory: Memory) -> dict[str, Any]:
     patterns = np.array([node.pattern for node in nodes])
     places, mean = flatten(patterns)[0], patterns.mean(axis=0)
     axes = np.linalg.lstsq(patterns - mean, places, rcond=1e-6)[0]
+    signs = np.sign(
+        axes[np.abs(axes).argmax(axis=0), [0, 1]]
+    )  # so that it does not flip as it grows
+    places, axes = places * signs, axes * signs
     poses = [entry for entry in memory.entries.values() if entry.steps][-_MOST_CLUSTERS:]
     cues = {memory.cluster(POSE, entry.steps[-1].node): entry.id for entry in poses}
     spots = {node.cluster: place for node, place in zip(nodes, places.tolist(), strict=True)}
@@ -88,9 +92,11 @@ def _clusters_apart(memory: Memory, modality: str) -> dict[str, Any]:
 def _spread(points: np.ndarray) -> np.ndarray:
     """Push (n, 2) points apart until each has its spacing, keeping like ones near each other."""
     turns = np.arange(len(points))[:, np.newaxis] * 2.4 + [0, np.pi / 2]  # parts points that meet
-    size = _SPACING * len(points) ** 0.5 / (np.abs(points).max() or 1)
-    points = (0.7 * size * points + 0.05 * np.cos(turns)) * _WIDE
-    for _ in range(60):
+    height = _SPACING * max((len(points) / _WIDTH) ** 0.5 - 1, 0.02) / 2
+    points = points / (np.abs(points).max() or 1) * [_SPACING * len(points) ** 0.5, height]
+    points = points + 0.05 * np.cos(turns)
+    for _ in range(100):
+        points[:, 1] = points[:, 1].clip(-height, height)
         ways = points[:, np.newaxis] - points
         lengths = np.maximum(np.linalg.norm(ways, axis=2, keepdims=True), 1e-9)
         points = points + (ways / lengths * np.maximum(_SPACING - lengths, 0)).sum(axis=1) / 3

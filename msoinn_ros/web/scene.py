@@ -1,8 +1,10 @@
 """The arm and its obstacles as the page draws them: a tree of links, each with its triangles."""
 
 import base64
+import json
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -19,6 +21,11 @@ from msoinn_ros.web import shapes
 _GREY, _OBSTACLE = [0.68, 0.71, 0.76], [0.55, 0.62, 0.72]
 _STICK = 0.02  # m, the radius of a link that has no shape
 _WALL = (1.2, 1.2, 0.004)  # m, as which a plane is drawn unless it is the floor
+
+
+@lru_cache(maxsize=1)
+def scene_json(urdfs: tuple[str, ...], joints: tuple[str, ...], settings: CommanderSettings) -> str:
+    return json.dumps(describe_scene(urdfs, joints, settings))
 
 
 def describe_scene(

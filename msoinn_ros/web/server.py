@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import socket
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ from msoinn_ros.web.guard import Guard
 from msoinn_ros.web.live import Live
 from msoinn_ros.web.memory_follower import MemoryFollower
 from msoinn_ros.web.memory_routes import MemoryRoutes
+from msoinn_ros.web.worker import Worker
 
 USUAL_PORT = 8642
 CALL_TIMEOUT = 5.0  # s
@@ -59,6 +61,7 @@ def serve(
     `sandbox` has the routes of an on-screen arm and camera, where there are any.
     """
     cv2.setNumThreads(1)
+    sys.setswitchinterval(0.001)  # a stop passes three threads, while a fourth may read the memory
     asyncio.run(_serve(client, listener, announce, sandbox, processes or {}))
 
 
@@ -70,7 +73,7 @@ async def _serve(
     processes: Processes,
 ) -> None:
     guard, watch, memory = Guard(listener.host), client.watch(), MemoryFollower(client)
-    live, ending = Live(client, watch, memory, bool(sandbox)), asyncio.Event()
+    live, worker, ending = Live(client, watch, memory, bool(sandbox)), Worker(), asyncio.Event()
 
     async def page(request: web.Request) -> web.StreamResponse:
         guard.remember(request, response := web.FileResponse(PAGE / "index.html"))
@@ -82,8 +85,9 @@ async def _serve(
             await asyncio.sleep(0.1)
 
     guard.protect(app := web.Application())
-    for part in (live, MemoryRoutes(client, memory), ArmRoutes(client, watch, live, memory)):
-        app.add_routes(part.routes())
+    app.add_routes(live.routes())
+    app.add_routes(MemoryRoutes(client, memory, worker).routes())
+    app.add_routes(ArmRoutes(client, watch, memory, worker).routes())
     # A symlink install has each of the page's files as a link.
     files = {f"/{file.relative_to(PAGE)}": file for file in PAGE.rglob("*.*")}
     app.add_routes([web.get("/", page), *(_file(*pair) for pair in files.items()), *sandbox])

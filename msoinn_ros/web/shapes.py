@@ -65,7 +65,7 @@ def _simplified(points: np.ndarray, faces: np.ndarray) -> np.ndarray:
     while len(triangles) > _MOST_TRIANGLES:
         cells = np.unique(np.floor(points / cell) @ [1, 1e3, 1e6], return_inverse=True)[1]
         sums = np.stack([np.bincount(cells, axis) for axis in points.T], axis=1)
-        merged = np.unique(np.sort(cells[faces], axis=1), axis=0)
-        kept = merged[np.diff(merged, axis=1).all(axis=1)]
-        triangles, cell = (sums / np.bincount(cells)[:, np.newaxis])[kept], 1.3 * cell
+        points, faces = sums / np.bincount(cells)[:, np.newaxis], np.sort(cells[faces], axis=1)
+        faces = np.unique(faces[np.diff(faces, axis=1).all(axis=1)], axis=0)
+        triangles, cell = points[faces], 1.3 * cell
     return triangles

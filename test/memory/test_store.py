@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.layout import Mismatch
 from msoinn_ros.memory.edits import Edit, Verb, draft_edit
-from msoinn_ros.memory.store import MAIN, MemoryStore, load_memory
+from msoinn_ros.memory.store import MAIN, MemoryReader, MemoryStore, load_memory
 from msoinn_ros.pipeline.samples import Sample
 
 
@@ -170,3 +170,17 @@ def test_inputs_that_differ_from_the_memory_are_refused(memory, modality, layout
 def test_a_memory_of_the_other_algorithm_is_refused(memory):
     with pytest.raises(Mismatch, match="lifelong algorithm"):
         Classroom("associator.algorithm=paper", memory=memory).play(1, sign(0))
+
+
+def test_a_reader_follows_each_saved_change_and_keeps_what_has_not_changed(memory, tmp_path):
+    memory, reader = memory.copy(), MemoryReader(tmp_path)
+    with closing(MemoryStore(tmp_path)) as store:
+        store.save(memory, {})
+        assert reader.refresh() and not reader.refresh()
+        untouched = reader.memory.entries[2]
+        for edit in (Edit(Verb.RENAME, "0", "bin"), Edit(Verb.DELETE, "1"), Edit(Verb.UNDO)):
+            change = draft_edit(memory, edit, 0).change
+            store.save(memory, change)
+            memory.apply(change)
+            assert reader.refresh() and contents(reader.memory) == contents(memory)
+    assert reader.memory.entries[2] is untouched

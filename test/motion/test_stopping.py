@@ -16,6 +16,26 @@ def bench():
     return Bench(start=START).start(GOAL, 3)
 
 
+def test_attended_motion_ends_after_a_second_without_a_sign_of_life():
+    bench = Bench(start=START)
+    bench.commander.enable(attended=True)
+    bench.recall(GOAL)
+    for _ in range(3):
+        bench.run(0.9)
+        bench.commander.enable()  # from a console, which must not lift the condition
+        bench.commander.attend()
+    bench.run(0.9)
+    assert bench.commander.motion == "moving"
+    bench.run(0.2)
+    assert bench.events[-1].reason is Reason.UNATTENDED
+    assert_off(bench, "whoever turned it on")
+
+    bench.commander.enable()
+    bench.commander.attend()
+    bench.run(3)
+    assert bench.commander.motion == "on"
+
+
 def assert_off(bench, why):
     bench.finish()
     assert bench.commander.status.startswith(f"motion is off: {why}")

@@ -122,3 +122,27 @@ def test_misuse_and_silence_raise_plain_errors(ros):
         with pytest.raises(TimeoutError):
             client.wait_for_sign(timeout=0.1)
         assert (client.mode, client.motion, client.reports) == (None, None, {})
+
+
+def test_what_another_camera_on_the_topic_sees_has_not_arrived(rig):
+    def from_another(frame):
+        frame.header.frame_id = "another"
+        return frame
+
+    rig.clear_view()
+    rig.client.take_events()
+    rig.camera.show(None)
+    rig.between_callbacks(setattr, rig.camera, "garble", from_another)
+    rig.camera.show(picture("turn_left"))
+    rig.watch(1)
+    assert rig.judgements[-1].reason == "already_there"
+    assert "arrived" not in [event.reason for event in rig.client.take_events()]
+
+
+def test_the_client_tells_the_commanders_parameters_and_the_memorys_place(rig, monkeypatch):
+    settings = rig.client.commander_settings()
+    assert (settings.joints, settings.stale_after) == (tuple(rig.arm.names), 1.5)
+    assert rig.client.memory_folder() == rig.memory
+    monkeypatch.setattr("socket.gethostname", lambda: "a tablet")
+    with pytest.raises(MsoinnError, match="the memory is on the host"):
+        rig.client.open_memory()

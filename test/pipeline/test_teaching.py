@@ -301,3 +301,15 @@ def test_any_course_of_lessons_ends_as_the_rules_say(steps):
             assert room.recall(sign(shown)) is None
     if expected:
         assert room.nodes("arm") == len(set(expected.values()))
+
+
+def test_the_status_says_how_far_a_lesson_has_got():
+    room = Classroom()
+    room.teach(sign(0), pose(0))
+    room.pause()
+    room.play(0, None, pose(1))
+    room.pipeline.set_mode(Mode.TEACH)
+    for seconds, reason, progress in ((0.5, "unsteady", 0.5), (0.95, "taught_otherwise", 1.5 / 3)):
+        room.play(seconds, sign(0), pose(1))
+        status = room.pipeline.associator.lesson_status
+        assert (status.reason, status.progress) == (reason, pytest.approx(progress, abs=0.01))

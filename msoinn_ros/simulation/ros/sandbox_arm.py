@@ -23,7 +23,7 @@ from msoinn_ros.simulation.ros.stand_ins import KinematicArm, KinematicGripper
 COMMANDER_SETTINGS: dict[str, Any] = {
     "joints": tuple(ARM),
     "grippers": tuple(FINGERS),
-    "obstacles": ("table plane at 0 0 0", "post cylinder radius 0.035 length 0.4 at -0.2 0.3 0.2"),
+    "obstacles": ("table plane at 0 0 0", "post cylinder radius 0.035 length 0.4 at -0.34 0.1 0.2"),
     "check_collisions": find_spec("pinocchio") is not None,
     "speed": 1.0,
     "stale_after": 1.0,

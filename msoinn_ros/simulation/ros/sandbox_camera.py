@@ -15,8 +15,9 @@ from sensor_msgs.msg import CompressedImage
 from msoinn_ros.config.inputs import CameraSettings
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
+from msoinn_ros.simulation.drawn_room import DrawnRoom
 from msoinn_ros.simulation.footage import Footage
-from msoinn_ros.simulation.held_cards import Cards, Room
+from msoinn_ros.simulation.held_cards import Cards
 
 _FRAME_RATE = 15  # of the drawn room
 _BETWEEN_CARDS = 1.3  # s; a showing ends once the room has been seen empty for a second
@@ -99,7 +100,7 @@ class SandboxCamera(Node):
         return self.cards.picture(number)
 
     def _film_room(self) -> Iterator[np.ndarray]:
-        room = Room()
+        room = DrawnRoom()
         while True:
             now = time.monotonic()
             yield room.film(self._card if now - self._taken_away_at > _BETWEEN_CARDS else None, now)

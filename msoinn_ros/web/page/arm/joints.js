@@ -32,7 +32,7 @@ export function startJoints() {
  */
 function row(label, joint, slider) {
   const value = tag("span", { className: "value" });
-  const input = slider && rangeFor(slider);
+  const input = slider ? rangeFor(slider) : null;
   let touchedAt = -Infinity;
   input?.addEventListener("input", () => {
     touchedAt = performance.now();
@@ -45,7 +45,8 @@ function row(label, joint, slider) {
     if (input && performance.now() - touchedAt > LEFT_ALONE) input.valueAsNumber = position;
   }
   const name = tag("span", { title: label }, label);
-  return { element: tag("div", {}, name, input, value), show };
+  const element = tag("div", {}, name, input, value);
+  return { element, show };
 }
 
 /** @param {Slider} slider */

@@ -2,10 +2,10 @@
 
 import { apply, applyInverse, clamp, shift, times, turn } from "./geometry.js";
 
-const FOCUS = 2.1; // in widths or heights of the canvas, whichever is less
+const FOCUS = 2.35; // in widths or heights of the canvas, whichever is less
 
 export class Orbit {
-  #yaw = 0.5;
+  #yaw = 0.25;
   #pitch = 0.38;
   #zoom = 1;
   /** The size of what is looked at, in metres. */
@@ -21,7 +21,7 @@ export class Orbit {
     const tilted = turn([1, 0, 0], Math.PI / 2 + this.#pitch);
     const turned = times(tilted, turn([0, 0, 1], -this.#yaw));
     const away = shift([0, 0, (2.6 * this.reach) / this.#zoom]);
-    return times(times(away, turned), shift([0, 0, -0.36 * this.reach]));
+    return times(times(away, turned), shift([0, 0, -0.38 * this.reach]));
   }
 
   /** The focal length, in CSS pixels. */

@@ -8,7 +8,7 @@ import { Raster } from "./raster.js";
 
 const GHOST = [0.3, 0.55, 1];
 const SHARP_AFTER = 150; // ms of rest, after which it is drawn more finely
-const SHADOW_SCALE = 0.25; // so coarse that its edge is soft
+const SHADOW_SCALE = 0.6;
 
 export class ArmPicture {
   /** @type {Link[]} */
@@ -98,7 +98,9 @@ export class ArmPicture {
       pen.globalAlpha = opacity;
       pen.drawImage(layer.finish(), 0, 0, width, height);
     };
-    lay(shadow, 0.16);
+    pen.filter = "blur(3px)";
+    lay(shadow, 0.2);
+    pen.filter = "none";
     lay(arm, 1);
     if (ghostFrames) lay(ghost, 0.5);
     this.#drawTrail(pen);

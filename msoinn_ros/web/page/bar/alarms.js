@@ -6,7 +6,7 @@ import { connection, state, troublesAt } from "../core/signals.js";
 const OUTAGES = {
   lost: [
     "The connection is lost",
-    "Nothing here is live. Motion that this page turned on has gone off. Trying again…",
+    "Nothing here is live. Motion that this page turned on goes off. Trying again…",
   ],
   refused: ["The server has been restarted", "Open the new address that it printed."],
 };

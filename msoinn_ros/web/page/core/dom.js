@@ -9,7 +9,9 @@
  * @param {...Child} children
  */
 export function tag(name, properties = {}, ...children) {
-  return fill(Object.assign(document.createElement(name), properties), ...children);
+  const element = document.createElement(name);
+  Object.assign(element, properties);
+  return fill(element, ...children);
 }
 
 /**

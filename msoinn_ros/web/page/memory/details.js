@@ -125,7 +125,9 @@ class EntryView {
 
 /** @param {Details} entry */
 function facts({ id, state, views, showings, when, pictures }) {
-  const words = [`id ${id}`, counted(views, "view"), counted(showings, "showing"), `last ${when}`];
+  const words = [`id ${id}`, counted(views, "view"), counted(showings, "showing")].concat(
+    when === "-" ? [] : `last on ${when}`,
+  );
   return [
     tag(
       "p",

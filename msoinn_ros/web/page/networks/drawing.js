@@ -4,7 +4,7 @@ import { colourOf } from "../core/dom.js";
 
 const GLIDE = 700; // ms
 const UNLINKED = "#8893a5";
-const MARGIN = [46, 26]; // pixels
+const MARGIN = [40, 20]; // pixels
 
 /** @typedef {{x: number, y: number, size: number}} Spot */
 
@@ -122,7 +122,9 @@ function fitted({ nodes, clusters, projection }, size) {
   const zoom = Math.max(Math.min(...zooms, projection ? 160 : 34), 1);
   /** @param {Vector} point */
   const locate = (point) =>
-    spans.map(([low, high], axis) => size[axis] / 2 + zoom * (point[axis] - (low + high) / 2));
+    spans.map(
+      ([low, high], axis) => size[axis] / 2 + zoom * (point[axis] - (low + high) / 2) - 6 * axis,
+    );
   return { locate, zoom };
 }
 

@@ -8,11 +8,11 @@ const ARM = "arm";
 const LEGENDS = {
   views: {
     empty: "Show a sign, and its first node appears.",
-    full: "A node stands for like views. Edges tie the views of one showing into a cluster.",
+    full: "Nodes are views. Edges tie those of one sign into a cluster.",
   },
   poses: {
     empty: "Move the arm and let it rest, and a map of its way appears.",
-    full: "Large nodes are poses that were held, small ones the ways between. The ring is the arm.",
+    full: "Large nodes are poses, small ones ways. The ring is the arm.",
   },
 };
 
