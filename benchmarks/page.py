@@ -86,11 +86,13 @@ def opening_time(browser: Browser, address: str, entries: int) -> float:
 def stop_times(page: Page, client: Client) -> Iterator[float]:
     """Yield the milliseconds from the space bar to the commander's stamp on its stop."""
     rng = np.random.default_rng(0)
+    client.wait_until_ready()
+    client.stop()
     for _ in range(STOPS):
+        client.take_events()
         page.locator("#motion-on").press("Enter")
         expect(page.locator("#motion")).not_to_have_text("Motion off")
         time.sleep(rng.uniform(0, 0.2))
-        client.take_events()
         page.keyboard.press("Space")
         stop = client.wait_for(Kind.STOPPED, timeout=30)
         expect(page.locator("#motion")).to_have_text("Motion off")

@@ -22,7 +22,7 @@ from msoinn_ros.wording import MEMORY_REFUSALS, event_words
 
 _AGAIN = "Take it away for a second, and show it again."
 _SHOW = {
-    Mode.RECALL: "Show one, and if it is taught the arm follows.",
+    Mode.RECALL: "Show a sign. If it is taught, it is recalled.",
     Mode.TEACH: "Put the arm in a pose, then show a sign for a second.",
     Mode.OBSERVE: "Show signs as the arm works. What keeps occurring together is linked.",
     Mode.RECORD: "Show a sign for a second, then guide the arm.",
@@ -113,7 +113,7 @@ def troubles(reports: Mapping[str, Report], namespace: str) -> Iterator[dict[str
     """Yield what is wrong with the nodes, each with the place on the page where it belongs."""
     if ASSOCIATOR not in reports:
         cause = f"{'The associator is not' if reports else 'No nodes are'} running in {namespace}"
-        remedy = "Start the nodes with `msoinn run` or the launch file, and check the namespace."
+        remedy = "Start the nodes with the launch file or msoinn run, or check --namespace."
         yield _trouble("nodes", cause, remedy)
         return
     for node in reports[ASSOCIATOR].codes.get("nodes", "").split():
@@ -127,7 +127,8 @@ def troubles(reports: Mapping[str, Report], namespace: str) -> Iterator[dict[str
             remedy = f"Start the driver, or set {node}.topic to the topic that it publishes."
             yield _trouble(place, report.words, remedy)
         elif report.is_failing or (node == LISTENER and not report.is_ok):
-            yield _trouble(place, report.words, "")
+            # An arm that may still be moving belongs where it is always in sight.
+            yield _trouble("nodes" if node == COMMANDER else place, report.words, "")
 
 
 def notice(event: Event) -> dict[str, Any] | None:

@@ -136,7 +136,7 @@ class Live:
                 case "drawn":
                     page.allow_frame()
                 case "stop":
-                    self._carry_out(page, "arm", self._switch.stop)
+                    self._carry_out(page, "page", self._switch.stop)
                 case "motion_on":
                     self._carry_out(page, "arm", partial(self._switch.turn_on, page))
                 case "mode":

@@ -12,7 +12,7 @@ from msoinn_ros.report.findings import flatten
 from msoinn_ros.report.graphs import cluster_title
 
 _MOST_CLUSTERS = 24  # of a camera that are drawn: those that won last
-_SPACING = 3.6  # between the centres of two clusters, whose nodes lie within 1 of them
+_SPACING = 4.4  # between the centres of two clusters, whose nodes lie within 1 of them
 _WIDTH = 3.5  # of the drawing, in heights
 
 

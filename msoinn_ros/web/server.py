@@ -6,7 +6,6 @@ import socket
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import cv2
 from aiohttp import web
@@ -18,11 +17,11 @@ from msoinn_ros.web.guard import Guard
 from msoinn_ros.web.live import Live
 from msoinn_ros.web.memory_follower import MemoryFollower
 from msoinn_ros.web.memory_routes import MemoryRoutes
+from msoinn_ros.web.page_routes import PageRoutes
 from msoinn_ros.web.worker import Worker
 
 USUAL_PORT = 8642
 CALL_TIMEOUT = 5.0  # s
-PAGE = Path(__file__).with_name("page")
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
@@ -75,10 +74,6 @@ async def _serve(
     guard, watch, memory = Guard(listener.host), client.watch(), MemoryFollower(client)
     live, worker, ending = Live(client, watch, memory, bool(sandbox)), Worker(), asyncio.Event()
 
-    async def page(request: web.Request) -> web.StreamResponse:
-        guard.remember(request, response := web.FileResponse(PAGE / "index.html"))
-        return response
-
     async def supervise() -> None:
         while not ending.is_set():
             check_running(processes)
@@ -88,9 +83,7 @@ async def _serve(
     app.add_routes(live.routes())
     app.add_routes(MemoryRoutes(client, memory, worker).routes())
     app.add_routes(ArmRoutes(client, watch, memory, worker).routes())
-    # A symlink install has each of the page's files as a link.
-    files = {f"/{file.relative_to(PAGE)}": file for file in PAGE.rglob("*.*")}
-    app.add_routes([web.get("/", page), *(_file(*pair) for pair in files.items()), *sandbox])
+    app.add_routes([*PageRoutes(guard).routes(), *sandbox])
     app.on_shutdown.append(live.close)
     runner = web.AppRunner(app, access_log=None)
     await runner.setup()
@@ -103,10 +96,3 @@ async def _serve(
         await next(asyncio.as_completed(tasks))
     finally:
         await runner.cleanup()
-
-
-def _file(path: str, file: Path) -> web.RouteDef:
-    async def send(_: web.Request) -> web.StreamResponse:
-        return web.FileResponse(file)
-
-    return web.get(path, send)

@@ -92,7 +92,7 @@ def test_without_nodes_the_page_says_so_and_a_stop_is_not_passed_off_as_done(ser
         expect(page.locator("#motion")).to_have_text("Motion unknown")
         expect(button(page, "Teach")).to_be_disabled()
         page.keyboard.press("Space")
-        expect(page.locator("#arm")).to_contain_text("The stop was not confirmed")
+        expect(page.locator("#toasts")).to_contain_text("The stop was not confirmed")
 
         page.context.clear_cookies()
         assert page.goto(f"http://{server.host}/").status == 401

@@ -124,7 +124,13 @@ def test_the_inbox_offers_the_likeliest_match_to_adopt_or_ignore(rig, server, pa
     expect(inbox).to_contain_text("The inbox is empty")
     assert [entry["state"] for entry in server.entries()] == ["taught", "taught", "ignored"]
     button(page.locator("#toasts"), "Undo").click()
-    inbox.get_by_role("button", name="Adopt").click()
+    inbox.locator(".card").first.click()
+    page.get_by_label("Adopt into", exact=True).select_option(str(1 - match))
+    button(page, "Adopt").click()
+    expect(page.locator("#toasts")).to_contain_text(f"into sign {1 - match}")
+    expect(inbox).to_contain_text("The inbox is empty")
+    undo(page)
+    tab(page, "Inbox").get_by_role("button", name="Adopt").click()
     expect(inbox).to_contain_text("The inbox is empty")
     assert list(rig.recall("keep_right").position) == [STOP, LEFT][match]
     rig.camera.show(picture(None))

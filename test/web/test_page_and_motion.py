@@ -130,6 +130,7 @@ def test_a_silent_arm_and_a_missing_node_are_named_in_the_arms_panel(rig, page):
     expect(page.locator("#no-scene")).to_contain_text("robot_description")  # the rig's has no links
     rig.arm.silent = True
     expect(page.locator("#arm-troubles")).to_contain_text("joint_listener.topic")
+    expect(page.locator("#joints .value")).to_have_text(["unknown"] * 3)
     rig.arm.silent = False
     rig.kill("arm_commander")
     expect(page.locator("#arm-troubles")).to_contain_text("arm_commander is not running")

@@ -70,6 +70,8 @@ def test_a_description_that_cannot_be_drawn_is_refused_with_the_cause(urdfs, cau
 
 def test_a_real_arms_fine_meshes_are_made_coarse_and_keep_their_size(monkeypatch):
     require("pinocchio")
+    if not any(metadata.distributions(name="example-robot-data")):
+        pytest.skip("needs example-robot-data")
     share = metadata.distribution("example-robot-data").locate_file("cmeel.prefix/share")
     urdf = (share / "example-robot-data/robots/so_arm_description/urdf/so101.urdf").read_text()
     arguments = [urdf], ["shoulder_pan"], CommanderSettings(mesh_folders=(str(share),))

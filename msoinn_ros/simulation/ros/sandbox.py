@@ -34,9 +34,9 @@ def open_sandbox(memory: Path, source: Cards | Footage | None, timeout: float) -
         for name, value in COMMANDER_SETTINGS.items()
     ]
     command = [*MSOINN, *run_words(NAMESPACE, [], settings), "--memory", memory, *QUIET]
-    with running(command) as nodes, ros_context(), Client(NAMESPACE, timeout) as client:
+    with ros_context(), Client(NAMESPACE, timeout) as client:
         arm, camera = SandboxArm(NAMESPACE), SandboxCamera(NAMESPACE, source)
-        processes = {"the pipeline": nodes}
-        with spinning(*arm.nodes), camera.filming():
+        with spinning(*arm.nodes), camera.filming(), running(command) as nodes:
+            processes = {"the pipeline": nodes}
             wait_while_running(processes, lambda: client.mode and client.motion, "the nodes")
             yield Sandbox(client, arm, camera, processes)

@@ -10,7 +10,8 @@ const TRAIL_POINTS = 120;
 /** @param {import("./picture.js").ArmPicture} picture */
 export function startGhost(picture) {
   let request = 0;
-  ghost.on((poses) => {
+  ghost.on((given) => {
+    const poses = given.filter((pose) => Object.values(pose).every(Number.isFinite));
     cancelAnimationFrame(request);
     const { at, seconds } = timed(poses);
     const count = poses.length > 1 ? TRAIL_POINTS + 1 : 0;

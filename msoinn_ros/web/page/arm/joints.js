@@ -19,7 +19,7 @@ export function startJoints() {
     for (const each of rows) each.show();
   }
   sandbox.onChange((found) => found?.sliders, build);
-  pose.onChange(Object.keys, build);
+  pose.onChange(Object.keys, (names) => names.length && !sandbox.value && build());
   pose.on(() => {
     for (const each of rows) each.show();
   });
@@ -39,10 +39,12 @@ function row(label, joint, slider) {
   });
 
   function show() {
-    const position = pose.value[joint] ?? 0;
-    const text = position.toFixed(3).replace("-0.000", "0.000");
+    const position = pose.value[joint];
+    const text = position?.toFixed(3).replace("-0.000", "0.000") ?? "unknown";
     if (text !== value.textContent) value.textContent = text;
-    if (input && performance.now() - touchedAt > LEFT_ALONE) input.valueAsNumber = position;
+    if (!input || performance.now() - touchedAt < LEFT_ALONE) return;
+    if (Math.abs(input.valueAsNumber - position) > Number(input.step) / 2)
+      input.valueAsNumber = position;
   }
   const name = tag("span", { title: label }, label);
   const element = tag("div", {}, name, input, value);

@@ -21,7 +21,9 @@ export function startArm() {
   pose.onChange(
     (joints) => joints,
     (joints) => {
-      picture.pose = joints;
+      const isKnown = Object.keys(joints).length > 0;
+      find("arm").classList.toggle("stale", !isKnown);
+      if (isKnown) picture.pose = joints;
       picture.redraw();
     },
   );
@@ -31,6 +33,8 @@ export function startArm() {
 
 /** @param {ArmPicture} picture */
 function followScene(picture) {
+  const cover = find("no-scene");
+  fill(cover, callout("plain", "Waiting for the arm's description"));
   let retry = 0;
   const load = oneAtATime(async () => {
     clearTimeout(retry);
@@ -38,13 +42,13 @@ function followScene(picture) {
       /** @type {Scene} */
       const scene = await get("scene");
       picture.load(scene);
-      fill(find("no-scene"));
+      fill(cover);
       const posing = state.value?.is_sandbox ? "Drag the arm to pose it, or the floor" : "Drag";
       find("scene-hint").textContent = scene.note || `${posing} to look around.`;
     } catch (error) {
       if (!state.value) return;
       picture.load(null);
-      fill(find("no-scene"), callout("plain", wordsOf(error), UNDESCRIBED));
+      if (state.value.mode) fill(cover, callout("plain", wordsOf(error), UNDESCRIBED));
       fill(find("scene-hint"));
       retry = setTimeout(load, RETRY);
     }

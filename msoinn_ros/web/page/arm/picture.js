@@ -1,6 +1,7 @@
 /** Draws the arm among its obstacles, with its shadow and its ghost. */
 
 import { decode } from "../core/api.js";
+import { blankPen } from "../core/dom.js";
 import { originOf, shift, times } from "./geometry.js";
 import { place, tipOf } from "./kinematics.js";
 import { Orbit } from "./orbit.js";
@@ -8,7 +9,7 @@ import { Raster } from "./raster.js";
 
 const GHOST = [0.3, 0.55, 1];
 const SHARP_AFTER = 150; // ms of rest, after which it is drawn more finely
-const SHADOW_SCALE = 0.6;
+const SHADOW_SCALE = 0.5; // of the others
 
 export class ArmPicture {
   /** @type {Link[]} */
@@ -71,10 +72,8 @@ export class ArmPicture {
   /** @param {number} scale Pixels that are drawn for each CSS pixel. */
   #paint(scale) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
-    [this.canvas.width, this.canvas.height] = [width * scale, height * scale];
-    const pen = this.canvas.getContext("2d");
-    if (!pen || !this.links.length) return;
-    pen.scale(scale, scale);
+    const pen = blankPen(this.canvas, width, height, scale);
+    if (!this.links.length) return;
     this.#drawFloor(pen);
 
     const { view, focus } = this.orbit;
@@ -82,7 +81,8 @@ export class ArmPicture {
     const onFloor = times(view, [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, this.#floor]);
     const frames = place(this.links, this.pose);
     const ghostFrames = this.ghost && place(this.links, this.ghost);
-    shadow.clear(width * SHADOW_SCALE, height * SHADOW_SCALE, focus * SHADOW_SCALE);
+    const coarse = scale * SHADOW_SCALE;
+    shadow.clear(width * coarse, height * coarse, focus * coarse);
     arm.clear(width * scale, height * scale, focus * scale);
     if (ghostFrames) ghost.clear(width * scale, height * scale, focus * scale);
     for (const { link, ...solid } of this.#solids) {
@@ -98,11 +98,12 @@ export class ArmPicture {
       pen.globalAlpha = opacity;
       pen.drawImage(layer.finish(), 0, 0, width, height);
     };
-    pen.filter = "blur(3px)";
-    lay(shadow, 0.2);
-    pen.filter = "none";
+    lay(shadow, 0.14);
     lay(arm, 1);
-    if (ghostFrames) lay(ghost, 0.5);
+    if (ghostFrames) {
+      ghost.hideBehind(arm);
+      lay(ghost, 0.6);
+    }
     this.#drawTrail(pen);
   }
 

@@ -43,7 +43,8 @@ export class Raster {
     const p = new Float64Array(9);
     for (let first = 0; first < corners.length; first += 9) {
       for (let i = 0; i < 9; i++) {
-        const [corner, row] = [first + i - (i % 3), 4 * (i % 3)];
+        const corner = first + i - (i % 3);
+        const row = 4 * (i % 3);
         p[i] = m[row] * corners[corner] + m[row + 1] * corners[corner + 1];
         p[i] += m[row + 2] * corners[corner + 2] + m[row + 3];
       }
@@ -55,6 +56,14 @@ export class Raster {
         p[i + 1] = this.#image.height / 2 + this.#focus * p[i + 1] * p[i + 2];
       }
       this.#fill(p, shade, owner);
+    }
+  }
+
+  /** Leave out what is drawn behind or in another's surfaces. @param {Raster} other Of this size. */
+  hideBehind(other) {
+    const theirs = other.#nearness;
+    for (let at = 0; at < theirs.length; at++) {
+      if (this.#nearness[at] < 1.002 * theirs[at]) this.#pixels[at] = 0;
     }
   }
 
@@ -118,9 +127,10 @@ function shaded(colour, p) {
   const x = (p[4] - p[1]) * (p[8] - p[2]) - (p[5] - p[2]) * (p[7] - p[1]);
   const y = (p[5] - p[2]) * (p[6] - p[0]) - (p[3] - p[0]) * (p[8] - p[2]);
   const z = (p[3] - p[0]) * (p[7] - p[1]) - (p[4] - p[1]) * (p[6] - p[0]);
-  const length = Math.hypot(x, y, z) * -Math.sign(x * p[0] + y * p[1] + z * p[2]);
+  const length = Math.sqrt(x * x + y * y + z * z) * -Math.sign(x * p[0] + y * p[1] + z * p[2]);
   const lit = (1 + (x * LIGHT[0] + y * LIGHT[1] + z * LIGHT[2]) / length) / 2;
-  const [level, gloss] = [255 * (0.5 + 0.62 * lit * lit), 34 * lit ** 6];
+  const level = 255 * (0.5 + 0.62 * lit * lit);
+  const gloss = 34 * lit ** 6;
   /** @type {(part: number) => number} */
   const channel = (part) => Math.min(colour[part] * level + gloss, 255) << (8 * part);
   return 0xff000000 | channel(0) | channel(1) | channel(2);

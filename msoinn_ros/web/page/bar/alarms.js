@@ -21,5 +21,4 @@ function show() {
   const outage = status === "lost" || status === "refused" ? OUTAGES[status] : null;
   const causes = outage ? [outage] : troublesAt("nodes").map((each) => [each.cause, each.remedy]);
   fill(find("alarms"), ...causes.map(([cause, remedy]) => callout("bad", cause, remedy)));
-  document.body.dataset.connection = status;
 }

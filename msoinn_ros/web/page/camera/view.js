@@ -1,7 +1,7 @@
 /** The camera's picture, and what was made of it. A stale picture is covered. */
 
 import { decode } from "../core/api.js";
-import { button, callout, fill, find, press, sentence, tag } from "../core/dom.js";
+import { blankPen, button, callout, fill, find, press, sentence, tag } from "../core/dom.js";
 import { ageOf, incoming, STALE, send } from "../core/link.js";
 import { camera, connection, frame, state, troublesAt } from "../core/signals.js";
 import { drawFind } from "./marks.js";
@@ -35,12 +35,11 @@ export function startCamera() {
 async function draw(next) {
   const bitmap = await createImageBitmap(new Blob([decode(next.jpeg)]));
   const canvas = find("picture", HTMLCanvasElement);
-  const pen = canvas.getContext("2d");
   const isFresh = connection.value === "live" && ageOf(next) < STALE;
-  if (pen && isFresh) {
+  if (isFresh) {
     // Small frames are enlarged, so that the marks on them stay sharp.
     const zoom = Math.max(1, Math.floor(640 / Math.max(bitmap.width, bitmap.height)));
-    [canvas.width, canvas.height] = [zoom * bitmap.width, zoom * bitmap.height];
+    const pen = blankPen(canvas, zoom * bitmap.width, zoom * bitmap.height);
     pen.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
     if (next.box.length) drawFind(pen, next);
   }
@@ -77,7 +76,7 @@ function showVerdict(verdict) {
   fill(
     find("verdict-words"),
     tag("strong", {}, headline),
-    tag("span", {}, verdict?.remedy ?? "Nothing is learnt or recalled from it."),
+    tag("span", {}, verdict?.remedy ?? "This page cannot tell what the robot sees."),
   );
 }
 

@@ -66,6 +66,23 @@ export function callout(tone, cause, remedy = "") {
   return tag("p", { className: `callout ${tone}` }, ...parts);
 }
 
+/**
+ * Return a pen for a blank canvas, whose pixels are made anew only if their number has changed.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width In the pen's units.
+ * @param {number} height
+ * @param {number} scale Pixels to a unit.
+ */
+export function blankPen(canvas, width, height, scale = 1) {
+  const [across, down] = [Math.round(width * scale), Math.round(height * scale)];
+  if (canvas.width !== across || canvas.height !== down)
+    [canvas.width, canvas.height] = [across, down];
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.reset();
+  pen.scale(scale, scale);
+  return pen;
+}
+
 /** Begin with a capital, unless the first word is a name from the code. @param {string} words */
 export function sentence(words) {
   return words.replace(/^[a-z](?=[a-z]*[ :;,])/, (letter) => letter.toUpperCase());

@@ -15,6 +15,7 @@ export const incoming = new Signal(/** @type {Frame | null} */ (null));
 let socket = null;
 let heardAt = 0;
 let retryAt = 0;
+let poseExpiry = 0;
 /** The least by which this clock has been ahead of the server's. */
 let offset = Infinity;
 
@@ -84,7 +85,7 @@ function show(status) {
 function hear(message) {
   if (message.at) offset = Math.min(offset, performance.now() - 1000 * message.at);
   if (message.type === "frame") incoming.set(message);
-  else if (message.type === "pose") pose.set(message.joints);
+  else if (message.type === "pose") hearPose(message);
   else if (message.type === "notice") notice.set(message);
   else if (ageOf(message) < STALE) {
     heardAt = performance.now();
@@ -92,4 +93,11 @@ function hear(message) {
     state.set(message);
     send("alive", { camera: camera.value });
   }
+}
+
+/** @param {{at: number, joints: Pose}} message */
+function hearPose(message) {
+  pose.set(message.joints);
+  clearTimeout(poseExpiry);
+  poseExpiry = setTimeout(() => pose.set({}), STALE - ageOf(message));
 }

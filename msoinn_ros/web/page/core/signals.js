@@ -48,7 +48,7 @@ export const state = new Signal(/** @type {State | null} */ (null));
 /** The latest that was drawn; null once that is stale. */
 export const frame = new Signal(/** @type {Frame | null} */ (null));
 
-/** The arm as it was last measured. */
+/** The arm as it is measured; empty while that is not known. */
 export const pose = new Signal(/** @type {Pose} */ ({}));
 
 export const notice = new Signal(/** @type {Notice | null} */ (null));

@@ -76,7 +76,7 @@ export class KeptList {
 
 /** @param {Card} entry */
 function summary({ state, steps, showings }) {
-  if (state === "seen") return `seen ${counted(showings, "time")}`;
+  if (state === "seen") return `seen ${showings}×`;
   const leadsTo = steps > 1 ? counted(steps, "step") : steps ? "pose" : "";
   return [state !== "taught" && state, leadsTo].filter(Boolean).join(" · ") || state;
 }

@@ -3,6 +3,7 @@
 import { get, oneAtATime, wordsOf } from "../core/api.js";
 import { button, callout, counted, fill, find, tag } from "../core/dom.js";
 import { ghost, overview } from "../core/signals.js";
+import { adoption } from "./adoption.js";
 import { chosen, picture } from "./cards.js";
 import { change, changeEntry } from "./changes.js";
 import { StepsEditor } from "./steps.js";
@@ -37,8 +38,14 @@ export function startDetails() {
 class EntryView {
   back = button("← Back", () => this.#leave(), { className: "quiet" });
   #name = tag("input", { type: "text", ariaLabel: "Name", dir: "auto", disabled: true });
-  #parts = { refusal: tag("div"), facts: tag("div"), way: tag("div"), steps: tag("div") };
-  #shown = { name: "", facts: "", steps: "" };
+  #parts = {
+    refusal: tag("div"),
+    facts: tag("div"),
+    way: tag("div"),
+    steps: tag("div"),
+    adoption: tag("div"),
+  };
+  #shown = { name: "", facts: "", steps: "", others: "" };
   #ignore = button("Ignore", () => changeEntry("ignore", this.id), { className: "quiet" });
   /** @type {StepsEditor | null} */
   #editor = null;
@@ -47,7 +54,12 @@ class EntryView {
   constructor(id) {
     this.id = id;
     const remove = button("Delete", () => changeEntry("delete", id), { className: "quiet danger" });
-    const naming = tag("form", { className: "naming" }, this.#name, tag("button", {}, "Rename"));
+    const naming = tag(
+      "form",
+      { className: "field naming" },
+      this.#name,
+      tag("button", {}, "Rename"),
+    );
     naming.onsubmit = (event) => {
       event.preventDefault();
       this.#rename();
@@ -65,6 +77,14 @@ class EntryView {
     if (this.#isNew("facts", [entry.state, entry.pictures, entry.showings, entry.when])) {
       fill(this.#parts.facts, ...facts(entry));
     }
+    if (
+      this.#isNew(
+        "others",
+        overview.value?.entries.map((other) => [other.name, other.state]),
+      )
+    ) {
+      fill(this.#parts.adoption, adoption(entry));
+    }
     if (!this.#editor?.isDirty && this.#isNew("steps", [entry.steps, entry.interrupts])) {
       const hadFocus = this.#parts.steps.contains(document.activeElement);
       this.#editor = entry.joints.length ? new StepsEditor(entry) : null;
@@ -80,7 +100,7 @@ class EntryView {
   }
 
   /**
-   * @param {"facts" | "steps"} part
+   * @param {"facts" | "steps" | "others"} part
    * @param {unknown} content
    */
   #isNew(part, content) {

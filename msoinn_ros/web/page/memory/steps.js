@@ -48,7 +48,7 @@ export class StepsEditor {
    */
   #row(step, i) {
     const isOpen = i === this.#open;
-    const values = this.#entry.joints.map((name) => step.joints[name]?.toFixed(2)).join("  ");
+    const values = this.#entry.joints.map((name) => step.joints[name].toFixed(2)).join("  ");
     const summary = tag(
       "button",
       { type: "button", ariaExpanded: `${isOpen}`, onclick: () => this.#show(isOpen ? -1 : i, i) },
@@ -66,7 +66,7 @@ export class StepsEditor {
       return numberField(name, unit, step.joints[name], (value) => {
         step.joints[name] = value;
         this.#touch();
-        if (Number.isFinite(value)) ghost.set([step.joints]);
+        ghost.set([step.joints]);
       });
     });
     const dwell = numberField("dwell", "s", step.dwell ?? 0, (value) => {
@@ -94,8 +94,9 @@ export class StepsEditor {
     );
   }
 
+  /** While the arm is not heard, the fields stay empty, and so cannot be saved. */
   #measured() {
-    return Object.fromEntries(this.#entry.joints.map((name) => [name, pose.value[name]]));
+    return Object.fromEntries(this.#entry.joints.map((name) => [name, pose.value[name] ?? NaN]));
   }
 
   /**

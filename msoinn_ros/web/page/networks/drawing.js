@@ -1,10 +1,12 @@
 /** Draws one network. Its nodes glide to their new places, and new ones swell into being. */
 
-import { colourOf } from "../core/dom.js";
+import { blankPen, colourOf } from "../core/dom.js";
 
 const GLIDE = 700; // ms
 const UNLINKED = "#8893a5";
 const MARGIN = [40, 20]; // pixels
+const TITLE = 12; // pixels, in height
+const HALO = 1.5; // the radius of a camera's cluster, whose nodes lie within 1
 
 /** @typedef {{x: number, y: number, size: number}} Spot */
 
@@ -50,16 +52,15 @@ export class NetworkDrawing {
   #paint(share) {
     const { canvas, network } = this;
     const size = [canvas.clientWidth, canvas.clientHeight];
-    [canvas.width, canvas.height] = size.map((side) => side * devicePixelRatio);
-    const pen = canvas.getContext("2d");
-    if (!pen || !network) return;
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    const pen = blankPen(canvas, size[0], size[1], devicePixelRatio);
+    if (!network) return;
     const { locate, zoom } = fitted(network, size);
     const colours = new Map(network.clusters.map(({ id, entry }) => [id, colourOf(entry)]));
+    const centres = new Map(network.clusters.map(({ id, at }) => [id, at]));
 
     this.#spots = new Map(
       network.nodes.map(([id, cluster, signals, ...at]) => {
-        const [x, y] = locate(at);
+        const [x, y] = locate(at, centres.get(cluster));
         const size = cluster < 0 ? 2 : Math.min(2.5 + 0.7 * Math.log2(1 + signals), 7);
         const from = this.#from.get(id) ?? { x, y, size: 0 };
         /** @type {(a: number, b: number) => number} */
@@ -67,7 +68,7 @@ export class NetworkDrawing {
         return [id, { x: mix(from.x, x), y: mix(from.y, y), size: mix(from.size, size) }];
       }),
     );
-    const halo = network.projection ? 12 : 1.25 * zoom;
+    const halo = network.projection ? 12 : HALO * zoom;
     for (const { entry, at } of network.clusters) {
       disc(pen, locate(at), halo, colourOf(entry), share * (entry === this.lit ? 0.38 : 0.12));
     }
@@ -108,23 +109,27 @@ export class NetworkDrawing {
 
 /**
  * Return how to bring a network's plane onto a canvas, with all its nodes in sight.
+ * A camera's clusters spread over all the room that there is, and each stays round.
  * @param {Network} network
  * @param {Vector} size
  */
 function fitted({ nodes, clusters, projection }, size) {
-  const room = projection ? 0.05 : 1.25;
+  const room = projection ? 0.05 : HALO;
   const points = projection ? nodes.map((node) => node.slice(3)) : clusters.map(({ at }) => at);
   const spans = [0, 1].map((axis) => {
     const values = points.map((point) => point[axis]);
     return [Math.min(...values) - room, Math.max(...values) + room];
   });
   const zooms = spans.map(([low, high], axis) => (size[axis] - 2 * MARGIN[axis]) / (high - low));
-  const zoom = Math.max(Math.min(...zooms, projection ? 160 : 34), 1);
-  /** @param {Vector} point */
-  const locate = (point) =>
-    spans.map(
-      ([low, high], axis) => size[axis] / 2 + zoom * (point[axis] - (low + high) / 2) - 6 * axis,
-    );
+  const zoom = Math.max(Math.min(...zooms, projection ? 160 : 26), 1);
+  const spreads = zooms.map((most) => (projection ? zoom : Math.min(most, 2.5 * zoom)));
+  /** @type {(point: Vector, centre?: Vector) => Vector} */
+  const locate = (point, centre = point) =>
+    spans.map(([low, high], axis) => {
+      const middle = (size[axis] - TITLE * axis) / 2;
+      const spread = spreads[axis] * (centre[axis] - (low + high) / 2);
+      return middle + spread + zoom * (point[axis] - centre[axis]);
+    });
   return { locate, zoom };
 }
 
@@ -140,7 +145,7 @@ function drawTitles(pen, labels, below) {
   const taken = [];
   for (const { title, at } of labels) {
     const words = title.length > 18 ? `${[...title].slice(0, 17).join("")}…` : title;
-    const [x, y, half] = [at[0], at[1] + below + 12, pen.measureText(words).width / 2 + 3];
+    const [x, y, half] = [at[0], at[1] + below + TITLE, pen.measureText(words).width / 2 + 3];
     if (taken.some(([u, v, other]) => Math.abs(x - u) < half + other && Math.abs(y - v) < 14))
       continue;
     taken.push([x, y, half]);

@@ -54,11 +54,14 @@ function showArm() {
   const drawing = panels.get(ARM)?.drawing;
   const joints = Object.entries(drawing?.network?.projection ?? {});
   if (!drawing || !joints.length) return;
-  drawing.input = [0, 1].map((axis) =>
-    joints.reduce((sum, [name, [mean, ...weights]]) => {
-      return sum + ((pose.value[name] ?? mean) - mean) * weights[axis];
-    }, 0),
-  );
+  const isKnown = joints.every(([name]) => name in pose.value);
+  drawing.input = !isKnown
+    ? null
+    : [0, 1].map((axis) =>
+        joints.reduce((sum, [name, [mean, ...weights]]) => {
+          return sum + (pose.value[name] - mean) * weights[axis];
+        }, 0),
+      );
   drawing.redraw();
 }
 
