@@ -17,6 +17,7 @@ TOOLS = [
     "Pillow>=10.1",
     "aiohttp>=3.8,<4",
 ]
+NODES = "camera_features camera_learner joint_listener arm_learner associator arm_commander"
 MESSAGES = ["sensor-msgs", "trajectory-msgs", "nav-msgs", "diagnostic-msgs", "std-srvs"]
 
 
@@ -51,6 +52,8 @@ setup(
             "dask[distributed]",
             "example-robot-data>=6",
             "playwright",
+            "scikit-learn>=1.6; python_version > '3.10'",
+            "river; python_version > '3.10'",
         ],
         "lint": ["ruff", "mypy", "types-PyYAML"],
     },
@@ -61,5 +64,10 @@ setup(
         (f"share/{NAME}/launch", glob("launch/*.launch.py")),
         (f"share/{NAME}/config", glob("config/*.yaml")),
     ],
-    entry_points={"console_scripts": ["msoinn = msoinn_ros.cli:main"]},
+    entry_points={
+        "console_scripts": [
+            "msoinn = msoinn_ros.cli:main",
+            *(f"{node} = msoinn_ros.cli:node" for node in NODES.split()),
+        ]
+    },
 )

@@ -20,9 +20,13 @@ def parameter(
     *,
     within: tuple[float, float] | None = None,
     choices: tuple[str, ...] = (),
+    live: bool = False,
 ) -> T:
-    """Declare a field of a `Settings` class. `within` is inclusive and binds each list item."""
-    metadata = {"description": description, "within": within, "choices": choices}
+    """Declare a field of a `Settings` class. `within` is inclusive and binds each list item.
+
+    A `live` one may be set while its node runs.
+    """
+    metadata = {"description": description, "within": within, "choices": choices, "live": live}
     return field(default=default, metadata=metadata)
 
 

@@ -16,7 +16,7 @@ LAYERS = [
     *({part} for part in ("clustering", "vision", "association", "memory", "arm", "motion")),
     *({part} for part in ("config", "pipeline", "nodes", "client")),
     {"bags", "report", "simulation"},
-    {"experiments", "web"},
+    {"experiments", "web", "sklearn", "river"},
     {"cli"},
     {"__init__", "__main__"},
 ]

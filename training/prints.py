@@ -63,7 +63,10 @@ def _depth(plate: str, rounding: int) -> np.ndarray:
     mask = cv2.resize(mask[y : y + height, x : x + width], (8 * HALF, 8 * HALF))
     mask = np.pad((mask > 127).astype(np.uint8), 2 * SIDE - 4 * HALF)
     inside, outside = (cv2.distanceTransform(m, cv2.DIST_L2, 5) for m in (mask, 1 - mask))
-    return cv2.resize(inside - outside, (SIDE, SIDE), interpolation=cv2.INTER_AREA) / 4 + 0.5
+    return (
+        cv2.resize(cv2.subtract(inside, outside), (SIDE, SIDE), interpolation=cv2.INTER_AREA) / 4
+        + 0.5
+    )
 
 
 @cache

@@ -66,8 +66,10 @@ class CommanderSettings(CollisionSettings, ControllerSettings, ArmSettings):
     speed_limits: tuple[float, ...] = parameter(
         (), "Greatest speed of each joint, rad/s or m/s.", within=(0.001, 100)
     )
-    speed: float = parameter(0.25, "No joint turns faster, in rad/s.", within=(0.01, 3))
-    linear_speed: float = parameter(0.02, "No joint slides faster, in m/s.", within=(0.001, 1))
+    speed: float = parameter(0.25, "No joint turns faster, in rad/s.", within=(0.01, 3), live=True)
+    linear_speed: float = parameter(
+        0.02, "No joint slides faster, in m/s.", within=(0.001, 1), live=True
+    )
     point_period: float = parameter(
         0.0,
         "Seconds between a command's points, for a controller that does not interpolate. "

@@ -67,7 +67,7 @@ class ShowingTracker:
     def __init__(
         self, change_radius: float, leap_radius: float, smoothing: float, patience: float
     ) -> None:
-        self._change_radius, self._leap_radius = change_radius, leap_radius
+        self.change_radius, self.leap_radius = change_radius, leap_radius
         self._smoothing, self._patience = nanoseconds(smoothing), nanoseconds(patience) - JITTER
         self._current: Showing | None = None
         self._rival: Showing | None = None
@@ -86,9 +86,9 @@ class ShowingTracker:
     def _extend(self, showing: Showing, stamp: int, vector: np.ndarray, thing: int) -> bool:
         if not 0 < stamp - showing.last < UNSEEN_LIMIT or abs(thing - showing.thing) > self._APART:
             return False
-        if np.linalg.norm(vector - showing.centre) > self._change_radius:
+        if np.linalg.norm(vector - showing.centre) > self.change_radius:
             return False
-        if showing.is_left_by(vector, self._leap_radius):
+        if showing.is_left_by(vector, self.leap_radius):
             return False
         showing.add(stamp, vector)
         return True

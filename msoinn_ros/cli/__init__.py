@@ -5,6 +5,7 @@ import importlib
 import signal
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from msoinn_ros.config.ros_arguments import RosArguments, split_ros_arguments
 from msoinn_ros.errors import USER_ERROR, MsoinnError
@@ -42,6 +43,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     return USER_ERROR
 
 
+def node() -> int:
+    """Run the node that this program is named after, as `ros2 run msoinn_ros NODE` does."""
+    return main(["run", "--only", Path(sys.argv[0]).name, *sys.argv[1:]])
+
+
 def _parse(ros: RosArguments) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="msoinn", description="Teach a robot arm by showing it signs."
@@ -59,4 +65,6 @@ def _parse(ros: RosArguments) -> argparse.Namespace:
         arguments.set = arguments.set + ros.assignments
     if "namespace" in arguments and ros.namespace is not None:
         arguments.namespace = ros.namespace
+    if ros.node and len(getattr(arguments, "only", ())) == 1:
+        arguments.only = [ros.node]  # nodes know one another by name, so the name picks the node
     return arguments

@@ -14,7 +14,8 @@ _INTRODUCTION = """\
 # Parameters
 
 `msoinn parameters` prints this page. Parameters are read at start-up, from `--config FILE` and then
-`--set NODE.PARAMETER=VALUE`. [Nodes](nodes.md) describes both.
+`--set NODE.PARAMETER=VALUE`. [Nodes](nodes.md) describes both. Those marked as live can also be
+changed with `ros2 param set`, until their node restarts.
 """
 
 
@@ -39,7 +40,7 @@ def reference() -> str:
 def _table(heading: str, kind: type[Settings], leave_out: list[str]) -> str:
     rows = [
         f"| `{declared.name}` | `{json.dumps(declared.default)}` | {expectation(declared)} "
-        f"| {declared.metadata['description']} |\n"
+        f"| {declared.metadata['description']}{' Live.' * declared.metadata['live']} |\n"
         for declared in fields(kind)
         if declared.name not in leave_out
     ]

@@ -8,7 +8,7 @@ from dataclasses import asdict
 
 from msoinn_ros.cli.options import add_settings, path
 from msoinn_ros.client import Client
-from msoinn_ros.config.configuration import load_configuration
+from msoinn_ros.config.configuration import with_default_memory
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.processes import Processes, run_words
 from msoinn_ros.simulation.gazebo import NAMESPACE
@@ -86,8 +86,9 @@ def _start(arguments: Namespace, setup: Setup, stack: ExitStack) -> Processes:
     elif not arguments.manual:  # the script starts from nothing
         scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="msoinn_memory_"))
         assignments = [f"associator.memory={scratch}", *assignments]
-    if not load_configuration(files, assignments, namespace).associator.memory:
-        assignments = [*assignments, f"associator.memory={setup.default_memory(namespace)}"]
+    assignments = with_default_memory(
+        files, assignments, namespace, setup.default_memory(namespace)
+    )
     words = run_words(namespace, files, assignments)
     return stack.enter_context(simulating(namespace, setup, arguments.headless, words))
 

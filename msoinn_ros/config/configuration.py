@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+import yaml
+
 from msoinn_ros.arm.settings import ArmSettings, CommanderSettings, JointSettings
 from msoinn_ros.config.associator import AssociatorSettings
 from msoinn_ros.config.inputs import CameraSettings, VectorSettings
 from msoinn_ros.config.learners import ArmLearnerSettings, LearnerSettings
-from msoinn_ros.config.sources import Sources
+from msoinn_ros.config.sources import SIM_TIME, Sources
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.layout import POSE
 from msoinn_ros.parameters import Settings, unknown
@@ -92,6 +94,25 @@ def load_configuration(
     configuration = Configuration(nodes, sources.use_sim_time(kinds))
     _check_agreement(configuration)
     return configuration
+
+
+def with_default_memory(
+    files: Sequence[str], assignments: Sequence[str], namespace: str, folder: Path
+) -> list[str]:
+    """Return the assignments, and one of `folder` unless they or the files name a memory."""
+    is_named = load_configuration(files, assignments, namespace).associator.memory
+    return [*assignments] if is_named else [*assignments, f"{ASSOCIATOR}.memory={folder}"]
+
+
+def write_assignments(path: Path, assignments: Sequence[str], configuration: Configuration) -> None:
+    """Write a parameter file that does what the assignments did in making `configuration`."""
+    sources = Sources([], assignments, "")
+    kinds = {node: type(settings) for node, settings in configuration.nodes.items()}
+    sections = {node: sources.values(node, kinds) for node in kinds}
+    if sources.assigns(SIM_TIME):
+        sections[ASSOCIATOR][SIM_TIME] = configuration.use_sim_time
+    document = {f"/**/{node}": {"ros__parameters": values} for node, values in sections.items()}
+    path.write_text(yaml.safe_dump(document, allow_unicode=True), encoding="utf-8")
 
 
 def _share(values: Mapping[str, dict[str, Any]], nodes: list[str], names: list[str]) -> None:

@@ -47,20 +47,28 @@ class LearnerSettings(NetworkSettings):
     """For cameras and other vectors. Radii are Euclidean, and suit the shipped descriptor."""
 
     scale: float = parameter(
-        1.0, "Multiplies every radius: how far apart two different things are.", within=_RADIUS
+        1.0,
+        "Multiplies every radius: how far apart two different things are.",
+        within=_RADIUS,
+        live=True,
     )
-    node_radius: float = parameter(0.25, "A node stands for inputs this near.", within=_RADIUS)
+    node_radius: float = parameter(
+        0.25, "A node stands for inputs this near.", within=_RADIUS, live=True
+    )
     same_radius: float = parameter(
-        0.3, "This near a taught thing, a new pose re-teaches it.", within=_RADIUS
+        0.3, "This near a taught thing, a new pose re-teaches it.", within=_RADIUS, live=True
     )
     recall_radius: float = parameter(
-        0.55, "Further from everything taught, an input is unknown.", within=_RADIUS
+        0.55, "Further from everything taught, an input is unknown.", within=_RADIUS, live=True
     )
     margin: float = parameter(
-        0.1, "How much nearer than any other answer a recall must be.", within=(0, 1e9)
+        0.1, "How much nearer than any other answer a recall must be.", within=(0, 1e9), live=True
     )
     change_radius: float = parameter(
-        0.6, "An input this far from its showing's mean is another thing.", within=_RADIUS
+        0.6,
+        "An input this far from its showing's mean is another thing.",
+        within=_RADIUS,
+        live=True,
     )
     patience: float = parameter(
         0.2, "Seconds that another thing must last to end a showing.", within=(0, 1)

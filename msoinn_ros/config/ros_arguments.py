@@ -18,6 +18,7 @@ class RosArguments:
     files: list[str] = field(default_factory=list)  # as for --config
     assignments: list[str] = field(default_factory=list)  # as for --set
     namespace: str | None = None
+    node: str | None = None  # the name that a remapping gives
     rest: list[str] = field(default_factory=lambda: ["--ros-args"])  # for rclpy
 
 
@@ -32,6 +33,8 @@ def split_ros_arguments(command_line: Sequence[str]) -> RosArguments:
             found.rest.append(word)
             if word.startswith("__ns:=") and found.namespace is None:  # rcl takes the first
                 found.namespace = word.removeprefix("__ns:=")
+            if word.startswith(("__node:=", "__name:=")) and found.node is None:
+                found.node = word.partition(":=")[2]
         elif (value := next(words, None)) is None:
             raise MsoinnError(f"{word} needs {_OPTIONS[word]}")
         elif word == "--params-file":

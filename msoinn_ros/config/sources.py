@@ -59,6 +59,9 @@ class Sources:
         values.pop(SIM_TIME, None)
         return values
 
+    def assigns(self, name: str) -> bool:
+        return any(name == assigned for _, assigned, _ in self._assignments)
+
     def use_sim_time(self, nodes: Collection[str]) -> bool:
         """Return the last value that is given to any of the nodes, as they must all agree."""
         given = [

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msoinn_ros.arm.description import Descriptions, Joint
 from msoinn_ros.arm.limits import Limits, find_limits
 from msoinn_ros.arm.settings import CommanderSettings
+from msoinn_ros.errors import MsoinnError
 from msoinn_ros.events import Event, Kind, Motion, Reason, Refusal
 from msoinn_ros.motion.arm_map import ArmMap
 from msoinn_ros.motion.grip import Gripper
@@ -135,6 +136,16 @@ class Commander:
             router = Router(list(filter(None, [self._urdf])), limits, settings, self.map)
             self._known = _Robot(limits, Gripper(settings, described), router)
         return self._known
+
+    def change_speeds(self, settings: CommanderSettings) -> None:
+        """Take settings that differ only in their speeds. Raise `MsoinnError` during a move."""
+        if not self.is_idle:
+            raise MsoinnError("the arm is moving; wait until it is at rest, or stop it")
+        self._settings = settings
+        if self._known:
+            limits = find_limits(settings, self._descriptions.of(settings.listed))
+            self._known = self._known._replace(limits=limits)
+            self._robot = self._robot and self._known
 
     def enable(self, attended: bool = False) -> None:
         """Turn motion on, or raise `Refusal` with the reason why it cannot be.

@@ -79,6 +79,9 @@ class CommanderNode(StageNode):
         self._log_status()
         return self._commander.is_idle or self._commander.is_alarmed
 
+    def retune(self, settings: CommanderSettings) -> None:
+        self._commander.change_speeds(settings)
+
     def _log_status(self) -> None:
         status = self._commander.status
         if status != self._logged and self._commander.is_alarmed:

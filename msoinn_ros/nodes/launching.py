@@ -1,18 +1,25 @@
 """What the launch files share: their arguments, and a process for each node."""
 
 import shlex
+import tempfile
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
 from launch.actions import DeclareLaunchArgument, Shutdown
 from launch.conditions import IfCondition
+from launch.logging import launch_config
 from launch.substitutions import TextSubstitution
 from launch_ros.actions import Node
+from launch_ros.utilities import prefix_namespace
 
-from msoinn_ros.config.configuration import load_configuration
+from msoinn_ros.config.configuration import (
+    load_configuration,
+    with_default_memory,
+    write_assignments,
+)
+from msoinn_ros.config.yaml_files import locate
 from msoinn_ros.errors import USER_ERROR
-from msoinn_ros.processes import run_words
 
 _ARGUMENTS = {
     "config": "ROS parameter files or shipped ones such as ur5e, separated by commas",
@@ -57,28 +64,39 @@ def pipeline_processes(
     assignments = shlex.split(given["set"]) + [
         f"associator.{name}={given[name]}" for name in ("memory", "use_sim_time") if given[name]
     ]
-    configuration = load_configuration(files, assignments, given["namespace"])
-    if memory and not configuration.associator.memory:
-        assignments.append(f"associator.memory={memory}")
-    words = run_words(given["namespace"], files, assignments)
-    names = [name for name in configuration.choose(given["nodes"].split()) if name not in leave_out]
-    commands = {name: [*words, "--only", name] for name in names}
+    namespace = prefix_namespace(given.get("ros_namespace"), given["namespace"] or None) or ""
+    if memory:
+        assignments = with_default_memory(files, assignments, namespace, memory)
+    configuration = load_configuration(files, assignments, namespace)
+    typed = Path(tempfile.mkdtemp(prefix="msoinn_", dir=launch_config.log_dir), "set.yaml")
+    write_assignments(typed, assignments, configuration)
+    actions = [
+        _process(
+            ["run", "--only", name],
+            exec_name=name,
+            namespace=given["namespace"] or None,
+            parameters=[*map(locate, files), typed],
+        )
+        for name in configuration.choose(given["nodes"].split())
+        if name not in leave_out
+    ]
     if given["web"] and IfCondition(given["web"]).evaluate(context):
         address = [f"--{n}={given[f'web_{n}']}" for n in ("host", "port") if given[f"web_{n}"]]
-        commands["web"] = ["web", f"--namespace={given['namespace']}", *address]
-    return [
-        Node(
-            package="msoinn_ros",
-            executable="msoinn",
-            exec_name=name,
-            arguments=[TextSubstitution(text=word) for word in command],
-            output="screen",
-            respawn=True,
-            respawn_delay=1.0,
-            on_exit=_end_if_refused,
-        )
-        for name, command in commands.items()
-    ]
+        actions.append(_process(["web", f"--namespace={namespace}", *address], exec_name="web"))
+    return actions
+
+
+def _process(words: Sequence[str], **options: Any) -> Any:
+    return Node(
+        package="msoinn_ros",
+        executable="msoinn",
+        arguments=[TextSubstitution(text=word) for word in words],
+        output="screen",
+        respawn=True,
+        respawn_delay=1.0,
+        on_exit=_end_if_refused,
+        **options,
+    )
 
 
 def _end_if_refused(event: Any, _: Any) -> Any:

@@ -4,12 +4,14 @@ import math
 import time
 
 from msoinn_ros.config.configuration import Configuration, input_node, learner_node
+from msoinn_ros.config.learners import LearnerSettings
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
 from msoinn_ros.nodes.stage import OK, SILENCE, WARN, Health, StageNode
 from msoinn_ros.pipeline.replication import Request
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.pipeline.stages import make_learner
+from msoinn_ros.pipeline.vector_learner import VectorLearner
 
 
 class LearnerNode(StageNode):
@@ -28,6 +30,10 @@ class LearnerNode(StageNode):
         if time.monotonic() - self._heard > SILENCE:
             return WARN, f"no samples from {self._source_name}"
         return OK, "matching"
+
+    def retune(self, settings: LearnerSettings) -> None:
+        assert isinstance(self._learner, VectorLearner)  # the arm's has no live parameter
+        self._learner.retune(settings)
 
     def _on_sample(self, sample: Sample) -> None:
         self._heard = time.monotonic()

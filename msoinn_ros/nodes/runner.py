@@ -12,7 +12,7 @@ from rclpy.exceptions import NameValidationException
 from rclpy.logging import get_logger
 from rclpy.signals import SignalHandlerOptions
 
-from msoinn_ros.clustering import warm_up
+from msoinn_ros.clustering import kernels
 from msoinn_ros.config.configuration import (
     ASSOCIATOR,
     COMMANDER,
@@ -44,8 +44,7 @@ def run_nodes(
     associator = configuration.associator
     learners = {learner_node(modality) for modality in associator.modalities}
     if associator.algorithm == "paper" and learners.intersection(names):
-        get_logger("msoinn").info("loading the paper's clusterer; its first start compiles it")
-        warm_up()
+        kernels.fastest()  # or the first lesson would wait for numba to load
     stop = threading.Event()
     on_termination(lambda *_: stop.set())
 

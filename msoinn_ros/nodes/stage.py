@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import fields
-from typing import TypeVar
+from dataclasses import fields, replace
+from typing import Any, TypeVar
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
-from rcl_interfaces.msg import ParameterDescriptor
+from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.parameter import Parameter
@@ -40,7 +40,9 @@ class StageNode(Node):
             parameter_overrides=[Parameter(SIM_TIME, value=configuration.use_sim_time)],
         )
         self.configuration = configuration
-        self._declare(configuration.nodes[name])
+        self._declared = configuration.nodes[name]
+        self._declare(self._declared)
+        self.add_on_set_parameters_callback(self._on_parameters)
         self.streams: list[StreamSubscription] = []
         self.drained: list[StreamSubscription] = []  # its busy ones, which the executor empties
         self._diagnostics = self.create_publisher(DiagnosticArray, wire.DIAGNOSTICS, wire.STREAM)
@@ -59,6 +61,10 @@ class StageNode(Node):
     def codes(self) -> dict[str, str]:
         """Return what programs may read of the node's state, beside the words of its health."""
         return {}
+
+    def retune(self, settings: Any) -> None:
+        """Take in settings in which live parameters have changed, or raise `MsoinnError`."""
+        raise NotImplementedError
 
     def wind_down(self) -> bool:
         """Tell whether the process may end. Until all nodes agree, they go on running."""
@@ -118,8 +124,20 @@ class StageNode(Node):
 
         self.create_subscription(String, topic, on_description, wire.DESCRIPTIONS)
 
+    def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
+        """rclpy has already refused those that are read-only."""
+        values = {parameter.name: parameter.value for parameter in parameters}
+        try:
+            if SIM_TIME in values:
+                raise MsoinnError(f"all nodes must share one clock; set {SIM_TIME} at the start")
+            if ours := {name: values[name] for name in values.keys() & self._declared.names()}:
+                self.retune(settings := replace(self._declared, **ours))
+                self._declared = settings
+        except MsoinnError as refusal:
+            return SetParametersResult(successful=False, reason=str(refusal))
+        return SetParametersResult(successful=True)
+
     def _declare(self, settings: Settings) -> None:
-        """Declare every parameter as read-only."""
         for declared in fields(settings):
             value = getattr(settings, declared.name)
             if declared.name.endswith("topic") and (value or declared.default):
@@ -127,8 +145,9 @@ class StageNode(Node):
             descriptor = ParameterDescriptor(
                 description=declared.metadata["description"],
                 additional_constraints=expectation(declared),
-                read_only=True,
-                dynamic_typing=value == (),  # an empty list has no type in ROS, so it stays unset
+                read_only=not declared.metadata["live"],
+                # People type 1 for 1.0. An empty list has no type in ROS, so it stays unset.
+                dynamic_typing=declared.metadata["live"] or value == (),
             )
             value = (list(value) or None) if isinstance(value, tuple) else value
             self.declare_parameter(declared.name, value, descriptor, ignore_override=True)

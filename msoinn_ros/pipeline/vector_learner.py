@@ -19,12 +19,18 @@ class VectorLearner(Learner):
 
     def __init__(self, modality: str, settings: LearnerSettings) -> None:
         super().__init__(modality, settings, settings.radii)
-        self._node_radius = settings.scale * settings.node_radius
-        self._change_radius = settings.scale * settings.change_radius
         self._timing = (settings.smoothing, settings.patience)
+        self._tracker: ShowingTracker = ShowingTracker(0, 0, *self._timing)
+        self.retune(settings)
+
+    def retune(self, settings: LearnerSettings) -> None:
+        """Use these radii from the next input on. What has been learnt stays as it is."""
+        self._radii, self._node_radius = settings.radii, settings.scale * settings.node_radius
+        self._tracker.change_radius = settings.scale * settings.change_radius
+        self._tracker.leap_radius = self._radii.same
 
     def _new_tracker(self) -> ShowingTracker:
-        return ShowingTracker(self._change_radius, self._radii.same, *self._timing)
+        return ShowingTracker(self._tracker.change_radius, self._radii.same, *self._timing)
 
     def _learn(self, network: Network, lesson: Lesson, part: Part, inputs: list[Input]) -> Growth:
         before = [node for cluster in part.clusters for node in self._nodes.members(cluster)]

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from msoinn_ros.cli.parameters import reference
-from msoinn_ros.config.configuration import load_configuration
+from msoinn_ros.config.configuration import load_configuration, write_assignments
 from msoinn_ros.config.ros_arguments import split_ros_arguments
 from msoinn_ros.errors import MsoinnError
 
@@ -202,3 +202,20 @@ def test_the_default_file_changes_no_default():
 
 def test_the_reference_page_is_that_of_the_declarations():
     assert (Path(__file__).parents[2] / "docs/parameters.md").read_text() == reference()
+
+
+@pytest.mark.parametrize(
+    "assignments",
+    [
+        [],
+        ["arm_commander.joints=", "joint_listener.joints=a,b", "associator.use_sim_time=on"],
+        ["associator.memory=/tmp/Åre: #1 'x'", "arm_commander.speed=1e-1", "*.algorithm=paper"],
+        ["arm_commander.joints=007,no", "arm_commander.lower_limits=-.inf,0"],
+    ],
+)
+def test_the_file_that_a_launch_writes_does_what_its_assignments_do(tmp_path, assignments):
+    wanted = load(tmp_path, CLEAN, *assignments, namespace="cell")
+    write_assignments(tmp_path / "set.yaml", assignments, wanted)
+    assert (
+        load_configuration([tmp_path / "robot.yaml", tmp_path / "set.yaml"], [], "cell") == wanted
+    )

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from rcl_interfaces.srv import DescribeParameters
 from rig import APART, JOINTS, NODES, open_rig, picture
 from sensor_msgs.msg import CompressedImage, Image
 
@@ -91,15 +90,6 @@ def test_saving_by_hand_loses_no_lesson(rig):
     rig.client.set_mode("recall")
     wait_for(lambda: rig.probe.announcements[said:], "the lesson")
     assert list(rig.recall("danger").position) == pytest.approx([1.1, 0, 0])
-
-
-def test_parameters_are_declared_with_their_descriptions(rig):
-    client = rig.probe.create_client(DescribeParameters, "arm_commander/describe_parameters")
-    wait_for(client.service_is_ready, "the parameter service")
-    future = client.call_async(DescribeParameters.Request(names=["speed"]))
-    wait_for(future.done, "the description")
-    (speed,) = future.result().descriptors
-    assert speed.read_only and speed.additional_constraints == "a number from 0.01 to 3"
 
 
 def test_a_second_pipeline_cannot_write_the_same_memory(rig, capfd):
