@@ -10,6 +10,7 @@ from rclpy.parameter import Parameter
 from rig import NODES, open_rig, picture
 
 from msoinn_ros.processes import running
+from msoinn_ros.stamps import SECOND
 from msoinn_ros.vision.signs import photograph
 from msoinn_ros.waiting import wait_for
 
@@ -62,6 +63,7 @@ def test_what_is_unsafe_or_wrong_is_refused_with_its_cause(rig, node, name, valu
 def test_a_new_speed_holds_for_the_next_move_and_is_refused_during_one(rig):
     rig.arm.place([0, 0, 0])
     rig.clear_view()
+    rig.arm.trail.clear()
     rig.client.enable_motion()
     assert refusal(rig, "arm_commander", "speed", 0.05) == ""
     rig.recall("stop")
@@ -69,7 +71,8 @@ def test_a_new_speed_holds_for_the_next_move_and_is_refused_during_one(rig):
     assert "moving" in refusal(rig, "arm_commander", "speed", 1)
     rig.client.stop()
     wait_for(lambda: rig.client.motion == "off", "the stop")
-    assert 0.03 < max(abs(p.velocities[0]) for c in rig.arm.accepted for p in c.points) <= 0.05
+    stamps, poses = map(np.array, zip(*rig.arm.trail.copy()))
+    assert 0.025 < (np.diff(poses[:, 0]) / np.diff(stamps) * SECOND).max() <= 0.05
     assert refusal(rig, "arm_commander", "speed", 1) == ""
 
 
