@@ -27,9 +27,10 @@ test: $(CHECKED) $(if $(NPM),node_modules/installed)
 sim:
 	scripts/sim $(ARGS)
 
-# ONLY names some of the benchmarks. SETS and BAGS are further inputs, for `quality` and `bags`.
-ONLY ?= learning quality vision scaling routes bags live page soak kills cuts
+# ONLY names some of the benchmarks. SETS, ROOMS and BAGS are inputs for `quality`, `cards` and `bags`.
+ONLY ?= learning quality vision cards scaling commands routes bags live page soak kills cuts
 INPUTS_quality = $(SETS)
+INPUTS_cards = $(ROOMS)
 INPUTS_bags = $(BAGS)
 bench: export OMP_NUM_THREADS = 1
 bench: export OPENBLAS_NUM_THREADS = 1

@@ -97,6 +97,10 @@ def measure(name: str, bag: Path, folder: Path) -> list[str]:
     costs = [
         cost_of("msoinn_ros", "teach", bag, *memory),
         cost_of("msoinn_ros", "recall", bag, *memory, "--out", folder / "recalls.csv"),
+        *(
+            cost_of("msoinn_ros", "teach", bag, way, "--memory", tempfile.mkdtemp(dir=folder))
+            for way in ("--observe", "--routines")
+        ),
     ]
     return [
         f"{name}, {seconds:.0f} s",
@@ -124,7 +128,7 @@ def main() -> None:
     if arguments.floor:
         floor(arguments.floor)
         return
-    header = ["Bag", "Teach", "Recall", "Time against the floor", "Peak MB"]
+    header = ["Bag", "Teach", "Recall", "Observe", "Routines", "Time against the floor", "Peak MB"]
     with tempfile.TemporaryDirectory() as folder:
         print_table(header, rows(Path(folder), arguments.bags))
 

@@ -22,13 +22,12 @@ from rclpy.node import Node
 from benchmarks.driver import FRAME_RATE, SECONDS, Driver, driven
 from benchmarks.film import Film
 from benchmarks.live import dropped, percentile_95, usage
-from benchmarks.synthetic import DRAWN, JOINTS, taught_memory
+from benchmarks.synthetic import DRAWN, JOINTS, description, taught_memory
 from benchmarks.tables import print_table
 from msoinn_ros.client import Client, Kind, Reason
 from msoinn_ros.memory.store import MemoryStore
 from msoinn_ros.nodes.spinning import ros_context, spinning
 from msoinn_ros.processes import MSOINN, isolate, run_words, running
-from msoinn_ros.simulation.arm_geometry import ARM, URDF
 from msoinn_ros.simulation.ros.stand_ins import KinematicArm
 
 SIZES, STOPS, OPENINGS = (50, 1000), 40, 5
@@ -56,10 +55,7 @@ _OPENED = """(count) => {
 
 def guided_arm() -> Node:
     """Return an arm that goes to a new pose in two seconds, rests for two, and so on."""
-    urdf, rng = URDF.read_text(encoding="utf-8"), np.random.default_rng(0)
-    for old, new in zip(ARM, JOINTS, strict=True):
-        urdf = urdf.replace(f'"{old}"', f'"{new}"')
-    arm = KinematicArm("guided", JOINTS, urdf)
+    arm, rng = KinematicArm("guided", JOINTS, description()), np.random.default_rng(0)
     arm.create_timer(4, lambda: arm.lead(rng.uniform(-1, 1, len(JOINTS)), 2))
     return arm
 

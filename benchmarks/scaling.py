@@ -1,7 +1,6 @@
-"""Frames, lessons and commands with few and many signs: `python -m benchmarks.scaling`."""
+"""Frames and lessons with few and many signs: `python -m benchmarks.scaling`."""
 
 import gc
-import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
@@ -31,7 +30,6 @@ from msoinn_ros.memory.store import MemoryStore
 from msoinn_ros.pipeline.camera_features import CameraFeatures
 from msoinn_ros.pipeline.offline import Pipeline
 from msoinn_ros.pipeline.samples import Sample
-from msoinn_ros.processes import MSOINN
 from msoinn_ros.stamps import SECOND
 
 SIZES, FRAMES, FRAMES_A_SIGN, POSES_A_FRAME = (10, 10_000), 600, 30, 3
@@ -82,16 +80,6 @@ def lessons(memory: Memory, folder: Path) -> list[object]:
     return [f"{np.median(times):.1f} ms; {max(times):.1f} ms"]
 
 
-def commands(folder: Path) -> Iterator[str]:
-    export = str(folder / "export.zip")
-    for words in (["list"], ["rename", "1", "bin"], ["export", export], ["import", export]):
-        start, memory = time.perf_counter(), folder / "new" if words[0] == "import" else folder
-        subprocess.run(
-            [*MSOINN, "memory", *words, "--memory", memory], check=True, capture_output=True
-        )
-        yield f"{time.perf_counter() - start:.1f} s"
-
-
 def main() -> None:
     cv2.setNumThreads(1)
     memories = [taught_memory(size) for size in SIZES]
@@ -101,19 +89,11 @@ def main() -> None:
         [row for mode in Mode for row in rows(memories, mode)],
     )
     with tempfile.TemporaryDirectory() as scratch:
-        folders = [Path(scratch, str(size)) for size in SIZES]
         print_table(
-            [
-                "Signs taught",
-                "A lesson: median; slowest",
-                "`list`",
-                "`rename`",
-                "`export`",
-                "`import`",
-            ],
+            ["Signs taught", "A lesson: median; slowest"],
             (
-                [f"{size:,}", *lessons(memory, folder), *commands(folder)]
-                for size, memory, folder in zip(SIZES, memories, folders, strict=True)
+                [f"{size:,}", *lessons(memory, Path(scratch, str(size)))]
+                for size, memory in zip(SIZES, memories, strict=True)
             ),
         )
 

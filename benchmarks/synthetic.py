@@ -20,6 +20,7 @@ from msoinn_ros.nodes import wire
 from msoinn_ros.pipeline.camera_features import CameraFeatures
 from msoinn_ros.pipeline.offline import Pipeline
 from msoinn_ros.pipeline.samples import Sample
+from msoinn_ros.simulation import arm_geometry
 from msoinn_ros.stamps import SECOND
 from msoinn_ros.vision.signs import SIGNS, photograph
 
@@ -27,6 +28,14 @@ JOINTS = tuple(f"joint{number}" for number in range(1, 7))
 ARM = Layout("joints", JOINTS)
 DRAWN = SIGNS[:5]
 STEP = SECOND // 15
+
+
+def description() -> str:
+    """Return the URDF of the simulated arm, with these joints."""
+    urdf = arm_geometry.URDF.read_text(encoding="utf-8")
+    for old, new in zip(arm_geometry.ARM, JOINTS, strict=True):
+        urdf = urdf.replace(f'"{old}"', f'"{new}"')
+    return urdf
 
 
 def pose(number: int) -> np.ndarray:
