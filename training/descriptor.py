@@ -22,7 +22,7 @@ DIMENSIONS = 95
 SHARPNESS = 16  # of the loss, per unit of cosine
 BOUNDARY = 0.68  # the cosine between the same sign and another
 NUMBER_MARGIN = 0.12  # two numbers must be this much further apart, though they share most strokes
-_SENSORS = (72, 72, 56, 40)
+_SENSORS = (72, 72, 56, 40, 32, 32)
 
 
 def build() -> nn.Module:
