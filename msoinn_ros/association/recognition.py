@@ -9,6 +9,9 @@ from msoinn_ros.events import Reason
 from msoinn_ros.presence import Standing
 from msoinn_ros.stamps import JITTER, nanoseconds
 
+_CLEAR = 0.75  # of the recall radius; further out, a look-alike may match for a moment
+_LONGER_LOOK = 4  # times the settle time, for which such a match must hold
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -17,6 +20,7 @@ class Verdict:
     answer: Partner | None = None  # what it recalls in the target modality
     confidence: float = 0.0  # from 0 to 1; a ranking, not a probability
     rival: int | None = None  # a cluster with another answer that fits as well
+    is_marginal: bool = False  # recognised, but only just
 
 
 def judge(match: Match, associations: Associations, target: str, agreement: float) -> Verdict:
@@ -46,8 +50,8 @@ def judge(match: Match, associations: Associations, target: str, agreement: floa
             return Verdict(Reason.AMBIGUOUS, cue, rival=rival)
     if answer.share < agreement:
         return Verdict(Reason.AMBIGUOUS, cue)
-    closeness = 1 - (distance / radii.recall) ** 2
-    return Verdict(Reason.RECOGNISED, cue, answer, answer.share * closeness)
+    closeness, is_marginal = 1 - (distance / radii.recall) ** 2, distance > _CLEAR * radii.recall
+    return Verdict(Reason.RECOGNISED, cue, answer, answer.share * closeness, None, is_marginal)
 
 
 class Recogniser:
@@ -56,10 +60,11 @@ class Recogniser:
     _LEAST_INPUTS = 3
 
     def __init__(self, settle_time: float, associations: Associations, target: str) -> None:
-        self._settle_time = nanoseconds(settle_time) - JITTER
+        self._settle_time = nanoseconds(settle_time)
         self._associations, self._target = associations, target
         self._streak: tuple[int, Partner] | None = None  # a showing, and the answer that it has had
         self._streak_start = self._streak_length = 0
+        self._clear_since: int | None = None  # within the streak
         self._answered: int | None = None  # the last showing that recalled
         self._answered_cue: int | None = None
         self._answered_seen = 0
@@ -82,7 +87,7 @@ class Recogniser:
         if match.showing == self._answered:
             self._answered_seen = match.stamp
             return False
-        if not self._has_agreed_long_enough(match.showing, match.stamp, verdict.answer):
+        if not self._has_agreed_long_enough(match.showing, match.stamp, verdict):
             return False
         self._answered, self._answered_cue = match.showing, verdict.cue
         self._answered_seen, self.shown_at = match.stamp, match.showing
@@ -92,16 +97,22 @@ class Recogniser:
                 self.shown_at = match.presence.thing
         return True
 
-    def _has_agreed_long_enough(self, showing: int, stamp: int, answer: Partner | None) -> bool:
-        streak = self._streak
+    def _has_agreed_long_enough(self, showing: int, stamp: int, verdict: Verdict) -> bool:
+        streak, answer = self._streak, verdict.answer
         if answer is None:
             self._streak = None
             return False
         if not (streak and streak[0] == showing and self._associations.agree(streak[1], answer)):
             self._streak, self._streak_start, self._streak_length = (showing, answer), stamp, 0
+            self._clear_since = None
         self._streak_length += 1
-        is_long = stamp - self._streak_start >= self._settle_time
-        return is_long and self._streak_length >= self._LEAST_INPUTS
+        due = self._streak_start + _LONGER_LOOK * self._settle_time
+        if verdict.is_marginal:
+            self._clear_since = None
+        else:
+            self._clear_since = stamp if self._clear_since is None else self._clear_since
+            due = min(due, self._clear_since + self._settle_time)
+        return stamp >= due - JITTER and self._streak_length >= self._LEAST_INPUTS
 
     def _is_still(self, cue: int | None, match: Match, verdict: Verdict) -> bool:
         """Tell whether an input is of `cue`, or of a look-alike of it that has the same answer."""

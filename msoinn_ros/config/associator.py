@@ -36,7 +36,7 @@ class AssociatorSettings(AlgorithmSettings):
         3.0, "Seconds that replace the pose of a taught sign.", within=(0.2, 8)
     )
     settle_time: float = parameter(
-        0.3, "Seconds for which frames must agree before a recall.", within=(0, 10)
+        0.3, "Seconds that frames must agree; four times that for a weak match.", within=(0, 10)
     )
     agreement: float = parameter(
         1.0, "Paper: the least share of a cue's inputs that its pose must have.", within=(0, 1)
