@@ -109,7 +109,8 @@ class _Obstacles:
         self._refusals: dict[Status, None] = {}  # such waits that ended in no lesson
 
     def notice(self, modality: str, sample: Sample) -> None:
-        status, changes = self._pipeline.associator.lesson_status, len(self._pipeline.changes)
+        status = replace(self._pipeline.associator.lesson_status, progress=0.0)
+        changes = len(self._pipeline.changes)
         if changes > self._changes and self._waiting:
             del self._refusals[self._waiting]
         self._changes = changes

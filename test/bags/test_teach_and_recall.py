@@ -158,7 +158,7 @@ def test_a_showing_too_short_to_reteach_is_reported(tmp_path, seconds, retaught)
     bag = write_bag(tmp_path / "bag", showings() + again)
     printed = msoinn("teach", bag, "--memory", tmp_path / "memory")
     assert ("re-taught sign 0" in printed) == retaught
-    assert ("a showing taught nothing" in printed) != retaught
+    assert printed.count("a showing taught nothing") == (not retaught)
 
 
 def test_a_description_anywhere_in_the_bag_is_used(tmp_path):

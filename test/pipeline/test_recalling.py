@@ -34,6 +34,19 @@ def test_a_showing_recalls_once_and_within_half_a_second(room):
     assert 0.9 < recall.confidence <= 1
 
 
+def test_a_weak_match_recalls_only_after_a_longer_look(room):
+    weak = near(A, 0.9 * RADII.recall_radius)
+    assert room.recall(weak, seconds=1.1) is None
+    assert np.allclose(room.recall(weak, seconds=1.3), P)
+
+
+def test_a_weak_match_that_becomes_clear_need_not_wait(room):
+    def approaching(time):
+        return near(A, RADII.recall_radius * max(0.9 - time, 0))
+
+    assert np.allclose(room.recall(approaching, seconds=0.9), P)
+
+
 def test_confidence_falls_with_distance(room):
     (clear,) = room.play(1, A)
     room.pause()

@@ -73,15 +73,11 @@ def test_a_sign_that_turns_is_one_entry():
 
 def test_without_camera_edges_it_is_not(monkeypatch):
     """No edge is ever found or made, so the spare last row takes what was meant for one."""
-    monkeypatch.setattr("msoinn_ros.clustering.network._kernels.cache_info", NoMachineCode)
+    monkeypatch.setattr("msoinn_ros.clustering.kernels._loaded", None)
     for module in (learning, traces):
         monkeypatch.setattr(module, "connect", lambda graph, *_: len(graph.edges) - 1)
     with pytest.raises(AssertionError, match="entries"):
         assert_that_a_sign_that_turns_is_one_entry()
-
-
-class NoMachineCode:
-    currsize = 0
 
 
 def test_a_showing_that_turns_from_one_seen_view_to_another_joins_them():
