@@ -17,7 +17,7 @@ from training.resizing import resized
 from training.scenes import surroundings
 from training.stock import TWINS, Stock
 
-SIDE, BATCH, STEPS, FAMILIES = DESCRIPTOR_SIZE, 192, 8000, 6000
+SIDE, BATCH, STEPS, FAMILIES = DESCRIPTOR_SIZE, 192, 7200, 6000
 DIMENSIONS = 95
 SHARPNESS = 16  # of the loss, per unit of cosine
 BOUNDARY = 0.68  # the cosine between the same sign and another
