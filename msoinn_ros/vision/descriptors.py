@@ -12,7 +12,7 @@ from msoinn_ros.vision.inputs import DESCRIPTOR_FILL, DESCRIPTOR_SIZE, standardi
 from msoinn_ros.vision.network import Network
 from msoinn_ros.vision.region import Region
 
-SPREAD = 0.76  # scales distances, so that the default recall_radius parts like from unlike
+SPREAD = 0.755  # scales distances, so that the default recall_radius parts like from unlike
 PIXELS_SIZE = (80, 60)
 OWN_MODEL_SIZE = 224
 
