@@ -59,7 +59,10 @@ class ArrivalTracker:
         before = next(chain(*(thing.behind for thing in things), earlier), self._views[0])
         if before is view:
             return Age.NEW
-        if not things and before.likeness(view.patch(place), place, 0) > _UNCHANGED:
+        if not things and (
+            before.likeness(view.patch(place), place, 0) > _UNCHANGED
+            or view.is_only_relit_at(before, place)
+        ):
             return Age.SETTLED
         around = place.cells(1.6, border=8) & ~place.cells(1.1)
         return Age.ALONE if share(view.agrees(before), around) >= _UNTOUCHED else Age.NEW
@@ -130,6 +133,10 @@ class ArrivalTracker:
         ):
             return Standing.PRESENT, behind
         before = next((v for v in without if first.stamp - v.stamp >= SECOND // 5), without[-1])
+        knows_this_light = any(map(view.is_lit_like, self._key_views))
+        witnesses = (without[0], before, *(() if knows_this_light else self._key_views))
+        if any(view.is_only_relit_at(witness, place) for witness in witnesses):
+            return Standing.PRESENT, []
         return _standing(before, without[0], first, place), behind
 
     def _is_replaced(self, thing: Thing, view: View) -> bool:

@@ -17,6 +17,9 @@ _MOST_RELIGHTING = 0.5  # in the logarithm of brightness
 _LEAST_LANDMARKS = 3
 _KEPT_DETAIL = 0.04  # of its variance, by which the change in a detail may vary
 _KEPT_EDGE = 0.6  # the correlation, of either sign, of a cell that shows the same edges
+_OTHER_LIGHT = 0.04  # a change in the logarithm of the usual brightness
+_SAME_EDGES = 0.35  # the correlation of one thing's edges in two lights
+_FAINT_EDGE = 0.25  # the gradient at which an edge counts for half
 _COLOURFUL = 0.05  # the spread of hues, in the logarithm of brightness, from which they count
 _COLOUR_SLACK = 0.15  # by which colours may correlate less than brightness
 _WITHOUT_GREY = np.eye(3) - 1 / 3
@@ -180,6 +183,20 @@ class View:
         is_same = is_kept | ~(self.textured | before.textured)
         return bool(is_same.mean() >= 0.95 and share(is_same, cells) >= 0.9)
 
+    def is_lit_like(self, other: "View") -> bool:
+        return bool(abs(np.median(_by_cell(self.image - other.image))) < _OTHER_LIGHT)
+
+    def is_only_relit_at(self, before: "View", place: Place) -> bool:
+        """Tell whether the light has changed, and a place still has the edges that it had.
+
+        Light from another side swaps light and dark, so that a shelf of books seems a new thing.
+        """
+        if self.is_lit_like(before):
+            return False
+        ours, theirs = (_edges(view.image[place.window()]) for view in (self, before))
+        most = np.linalg.norm(ours) * np.linalg.norm(theirs) + 1e-3
+        return bool(np.vdot(ours, theirs).real > _SAME_EDGES * most)
+
     def is_shifted(self, before: "View", cells: np.ndarray | bool = True) -> bool:
         """Tell whether the picture, within the mask `cells`, is an earlier one moved as a whole."""
         shift, textured = self.shift_from(before), cells & self.textured
@@ -220,6 +237,12 @@ def share(mask: np.ndarray, among: np.ndarray) -> float:
 def correlation(first: np.ndarray, second: np.ndarray) -> float:
     first, second = first - first.mean(), second - second.mean()
     return float((first * second).sum() / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-3))
+
+
+def _edges(image: np.ndarray) -> np.ndarray:
+    """Return complex numbers: twice each gradient's angle, and a length up to 1 for any edge."""
+    gradient = cv2.Sobel(image, -1, 1, 0) + 1j * cv2.Sobel(image, -1, 0, 1)
+    return gradient**2 / (np.abs(gradient) ** 2 + _FAINT_EDGE**2)
 
 
 def _hues(bgr: np.ndarray) -> np.ndarray:
