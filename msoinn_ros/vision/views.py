@@ -191,11 +191,10 @@ class View:
 
         Light from another side swaps light and dark, so that a shelf of books seems a new thing.
         """
-        if self.is_lit_like(before):
-            return False
-        ours, theirs = (_edges(view.image[place.window()]) for view in (self, before))
-        most = np.linalg.norm(ours) * np.linalg.norm(theirs) + 1e-3
-        return bool(np.vdot(ours, theirs).real > _SAME_EDGES * most)
+        return not self.is_lit_like(before) and all(
+            _edge_likeness(self.image[window], before.image[window]) > _SAME_EDGES
+            for window in (place.window(), np.s_[:, :])  # and so has the room: it is no other
+        )
 
     def is_shifted(self, before: "View", cells: np.ndarray | bool = True) -> bool:
         """Tell whether the picture, within the mask `cells`, is an earlier one moved as a whole."""
@@ -237,6 +236,12 @@ def share(mask: np.ndarray, among: np.ndarray) -> float:
 def correlation(first: np.ndarray, second: np.ndarray) -> float:
     first, second = first - first.mean(), second - second.mean()
     return float((first * second).sum() / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-3))
+
+
+def _edge_likeness(first: np.ndarray, second: np.ndarray) -> float:
+    ours, theirs = _edges(first), _edges(second)
+    most = np.linalg.norm(ours) * np.linalg.norm(theirs) + 1e-3
+    return float(np.vdot(ours, theirs).real / most)
 
 
 def _edges(image: np.ndarray) -> np.ndarray:
