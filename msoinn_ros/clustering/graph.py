@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from msoinn_ros.clustering.jit import inlined, kernel
-from msoinn_ros.clustering.sketches import code_size, sketch_node, sketch_size
+from msoinn_ros.clustering.sketches import blank_codes, sketch_node, sketch_size
 
 NONE = -1
 UNTAUGHT = -1
@@ -21,6 +21,7 @@ COUNTERS = np.dtype(
         ("next_id", "i8"),
         ("inputs", "i8"),
         ("since_cleanup", "i8"),  # the paper's count_p
+        ("unscanned", "i8"),  # searches still to come that pass the sketches over
         ("teaching", "?"),
         ("indexed", "?"),  # the sketches and edge lists are up to date
         ("labelled", "?"),  # the nodes' clusters are up to date
@@ -67,6 +68,7 @@ class Graph(NamedTuple):
     patterns: np.ndarray  # (capacity, dim) float64
     sketches: np.ndarray  # (sketch size + 1, capacity) float32, see sketches.py
     codes: np.ndarray  # (capacity, code size) int16, likewise
+    shortlist: np.ndarray  # (capacity,) uint32: a search's working space
 
     def used_nodes(self) -> np.ndarray:
         return self.nodes[: self.counters["nodes"][0]]
@@ -88,7 +90,7 @@ def build_graph(
 ) -> Graph:
     """Copy the used parts of a graph into new arrays, with room to grow."""
     count, dim = patterns.shape
-    capacity = 16 * ((count + count // 2) // 16 + 2)
+    capacity = 16 * ((count + count // 2) // 16 + 4)
     graph = Graph(
         settings,
         counters.copy(),
@@ -96,10 +98,12 @@ def build_graph(
         np.zeros(2 * len(edges) + 2 * capacity, EDGE),
         np.zeros((capacity, dim)),
         np.zeros((sketch_size(dim) + 1, capacity), np.float32),
-        np.zeros((capacity, code_size(dim)), np.int16),
+        blank_codes(capacity, dim),
+        np.zeros(capacity, np.uint32),
     )
     graph.nodes[:count], graph.patterns[:count], graph.edges[: len(edges)] = nodes, patterns, edges
-    graph.counters[["nodes", "edges", "indexed"]] = (count, len(edges), False)
+    graph.counters["nodes"], graph.counters["edges"] = count, len(edges)
+    graph.counters["indexed"] = False
     return graph
 
 

@@ -5,8 +5,19 @@ import math
 import numpy as np
 
 from msoinn_ros.clustering.graph import NONE, Graph, first_edge, follow, node_count
-from msoinn_ros.clustering.jit import kernel
-from msoinn_ros.clustering.sketches import cutoff, distance, distance_within, next_candidate, scan
+from msoinn_ros.clustering.jit import inlined, kernel
+from msoinn_ros.clustering.sketches import (
+    cutoff,
+    distance,
+    distance_within,
+    narrow,
+    next_candidate,
+    scan,
+    shortlist,
+    sketch_node,
+)
+
+_UNSCANNED = 31  # searches that pass the sketches over, once those have left all work to the codes
 
 
 @kernel
@@ -19,13 +30,13 @@ def nearest_two(
     an infinite distance.
     """
     first, first_gap, second, second_gap = NONE, math.inf, NONE, math.inf
-    count, tau = node_count(graph), graph.settings[0]["tau"]
-    slack = scan(graph.sketches, graph.codes, tau, count, pattern, limit)
-    bounds, row = graph.sketches[-1][:count], NONE
+    count, slack = _candidates(graph, pattern, limit)
+    rows, bounds, place = graph.shortlist[:count], graph.sketches[-1], NONE
     while True:
-        row = next_candidate(bounds, row, cutoff(min(limit, second_gap), slack))
-        if row == len(bounds):
+        place = next_candidate(rows, bounds, place, cutoff(min(limit, second_gap), slack))
+        if place == count:
             break
+        row = int(rows[place])
         if graph.nodes[row]["cluster"] == other_than:
             continue
         gap = distance_within(pattern, graph.patterns[row], min(limit, second_gap))
@@ -36,6 +47,29 @@ def nearest_two(
         else:
             second, second_gap = row, gap
     return first, first_gap, second, second_gap
+
+
+@inlined
+def _candidates(graph: Graph, pattern: np.ndarray, limit: float) -> tuple[int, float]:
+    """Shortlist the nodes that may be within `limit`, and bound their squared distances.
+
+    Returns their number, and the slack that `cutoff` must allow for rounding the bounds.
+    """
+    sketches, codes, counters = graph.sketches, graph.codes, graph.counters[0]
+    count, tau, bounds = node_count(graph), graph.settings[0]["tau"], sketches[-1]
+    slack = sketch_node(sketches, codes, tau, len(codes) - 1, pattern)
+    has_codes = len(pattern) >= len(sketches) and tau > 0 and limit < math.inf
+    is_scanned = not (has_codes and counters["unscanned"])
+    if is_scanned:
+        scan(sketches, count)
+    else:
+        counters["unscanned"] -= 1
+        bounds[:count] = 0
+    listed = shortlist(graph.shortlist, bounds, count, cutoff(limit, slack))
+    left = narrow(graph.shortlist[:listed], codes, tau, limit) if has_codes else listed
+    if is_scanned and listed - left > 0.8 * count:
+        counters["unscanned"] = _UNSCANNED
+    return left, slack
 
 
 @kernel

@@ -5,8 +5,8 @@ a long one. Either is an orthogonal projection, so two sketches are never furthe
 their patterns. Sketches are the columns of one array, which lets a scan handle many nodes per
 instruction. Its last column takes the sketch of the query, and its last row the scan's result.
 
-Where inputs vary in every direction, sketches rule out little. The nodes that they leave are
-compared by their codes: an int16 an axis, which counts steps of a small part of tau and wraps
+Where inputs vary in every direction, sketches rule out little. The shortlist that they leave is
+narrowed by codes: an int16 an axis, which counts steps of a small part of tau and wraps
 around. Wrapping can only shorten a difference, and rounding lengthens it by a step at most. The
 last row of the codes takes the query.
 
@@ -17,12 +17,12 @@ import math
 
 import numpy as np
 
-from msoinn_ros.clustering.jit import compiled_as, kernel
+from msoinn_ros.clustering.jit import compiled_as, inlined, kernel
 
 LONG = 256
 BLOCK = 16
-STEPS_PER_TAU = 24
-_RUN = np.uint64(64)  # axes of a code that are compared in one go
+STEPS_PER_TAU = 1024
+_RUN, _LONG_RUN = np.uint64(64), np.uint64(128)  # axes of a code that are compared in one go
 _MOST_STEPS = 2e9  # fits an int32
 
 
@@ -30,8 +30,11 @@ def sketch_size(dim: int) -> int:
     return dim // BLOCK if dim >= LONG else min(dim, max(16, dim // 4))
 
 
-def code_size(dim: int) -> int:
-    return dim + -dim % int(_RUN)
+def blank_codes(count: int, dim: int) -> np.ndarray:
+    """Return zeros for `count` codes of whole runs. Each starts a cache line, of 64 bytes."""
+    size = dim + -dim % int(_RUN if dim <= _RUN else _LONG_RUN)
+    spare = np.zeros(count * size + 32, np.int16)
+    return spare[-spare.ctypes.data % 64 // 2 :][: count * size].reshape(count, size)
 
 
 def _distance_loop(a: np.ndarray, b: np.ndarray, limit: float) -> float:
@@ -129,50 +132,68 @@ def _scan_loop(sketches: np.ndarray, count: int) -> None:
 
 
 @compiled_as(_scan_loop)
-def _scan(sketches: np.ndarray, count: int) -> None:
+def scan(sketches: np.ndarray, count: int) -> None:
+    """Fill the last row with squared lower bounds on the distances from the query to the nodes."""
     steps = sketches[:-1, :count] - sketches[:-1, -1:]
     sketches[-1, :count] = np.einsum("ij,ij->j", steps, steps)
 
 
-def _rule_out_loop(bounds: np.ndarray, highest: float, codes: np.ndarray, most: float) -> None:
-    query, dim, top = codes[-1], np.uint64(codes.shape[1]), np.float32(highest)
-    limit = np.int64(min(most, 1e18))
-    for row in range(len(bounds)):
-        if bounds[row] <= top:
-            code, start, total = codes[row], np.uint64(0), 0
-            while start < dim and total <= limit:
-                part = np.int32(0)
-                for axis in range(_RUN):
-                    step = np.int16(code[start + axis] - query[start + axis])
-                    part = np.int32(part + step * step)
-                start, total = start + _RUN, total + int(np.uint32(part))
-            if total > limit:
-                bounds[row] = math.inf
+@inlined
+def _squares(code: np.ndarray, query: np.ndarray, start: np.uint64, run: np.uint64) -> int:
+    """At most the squared gap along some axes, over 2 ** 16. So all stays within 16 bits."""
+    total = np.uint16(0)
+    for axis in range(run):
+        step = np.int16(code[start + axis] - query[start + axis])
+        total = np.uint16(total + np.uint16(np.int32(step * step) >> 16))
+    return int(total)
 
 
-@compiled_as(_rule_out_loop)
-def _rule_out(bounds: np.ndarray, highest: float, codes: np.ndarray, most: float) -> None:
-    """Of the bounds up to `highest`, lift those whose codes' squared gap is over `most`."""
-    rows = (bounds <= highest).nonzero()[0]
+def _shortlist_loop(rows: np.ndarray, bounds: np.ndarray, count: int, highest: float) -> int:
+    kept, top = np.uint64(0), np.float32(highest)
+    for row in range(count):  # with no branch to mispredict
+        rows[kept] = row
+        kept += np.uint64(bounds[row] <= top)
+    return int(kept)
+
+
+@compiled_as(_shortlist_loop)
+def shortlist(rows: np.ndarray, bounds: np.ndarray, count: int, highest: float) -> int:
+    """Write the nodes whose bound is at most `highest` to `rows`, and return how many they are."""
+    near = (bounds[:count] <= highest).nonzero()[0]
+    rows[: len(near)] = near
+    return len(near)
+
+
+def _narrow_loop(rows: np.ndarray, codes: np.ndarray, most: float) -> int:
+    query, size = codes[-1], np.uint64(codes.shape[1])
+    limit, first, kept = int(min(most, 1e18)) >> 16, np.uint64(0), np.uint64(0)
+    for place in range(len(rows)):
+        row = rows[place]
+        if size == _RUN:
+            total = _squares(codes[row], query, first, _RUN)
+        else:
+            start, total = first, 0
+            while start < size and total <= limit:
+                total += _squares(codes[row], query, start, _LONG_RUN)
+                start += _LONG_RUN
+        if total <= limit:
+            rows[kept] = row
+            kept += np.uint64(1)
+    return int(kept)
+
+
+@compiled_as(_narrow_loop)
+def _narrow(rows: np.ndarray, codes: np.ndarray, most: float) -> int:
     steps = (codes[rows] - codes[-1]).astype(np.int64)
-    bounds[rows[np.einsum("ij,ij->i", steps, steps) > most]] = math.inf
+    near = rows[np.einsum("ij,ij->i", steps, steps) <= most]
+    rows[: len(near)] = near
+    return len(near)
 
 
-@kernel
-def scan(
-    sketches: np.ndarray, codes: np.ndarray, tau: float, count: int, query: np.ndarray, limit: float
-) -> float:
-    """Fill the last row with squared lower bounds on the distances to the nodes within `limit`.
-
-    Returns the slack that `cutoff` must allow for rounding the sketches to float32.
-    """
-    slack = sketch_node(sketches, codes, tau, len(codes) - 1, query)
-    _scan(sketches, count)
-    is_whole = len(query) == len(sketches) - 1
-    if not is_whole and tau > 0 and limit < math.inf:
-        most = cutoff(limit * _steps(tau), 1.001 * math.sqrt(len(query)))
-        _rule_out(sketches[-1][:count], cutoff(limit, slack), codes, most)
-    return slack
+@inlined
+def narrow(rows: np.ndarray, codes: np.ndarray, tau: float, limit: float) -> int:
+    """Move the `rows` whose codes may be within `limit` to the front, and return their number."""
+    return _narrow(rows, codes, cutoff(limit * _steps(tau), 1.001 * math.sqrt(codes.shape[1])))
 
 
 @kernel
@@ -182,15 +203,15 @@ def cutoff(limit: float, slack: float) -> float:
     return reach * reach
 
 
-def _candidate_loop(bounds: np.ndarray, after: int, highest: float) -> int:
-    row = after + 1
-    while row < len(bounds) and bounds[np.uint64(row)] > highest:
-        row += 1
-    return row
+def _candidate_loop(rows: np.ndarray, bounds: np.ndarray, after: int, highest: float) -> int:
+    place = after + 1
+    while place < len(rows) and bounds[rows[np.uint64(place)]] > highest:
+        place += 1
+    return place
 
 
 @compiled_as(_candidate_loop)
-def next_candidate(bounds: np.ndarray, after: int, highest: float) -> int:
-    """The next row whose bound is at most `highest`, or `len(bounds)`."""
-    rows = (bounds[after + 1 :] <= highest).nonzero()[0]
-    return after + 1 + int(rows[0]) if len(rows) else len(bounds)
+def next_candidate(rows: np.ndarray, bounds: np.ndarray, after: int, highest: float) -> int:
+    """The next place in `rows` of a node whose bound is at most `highest`, or `len(rows)`."""
+    places = (bounds[rows[after + 1 :]] <= highest).nonzero()[0]
+    return after + 1 + int(places[0]) if len(places) else len(rows)

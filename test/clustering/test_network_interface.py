@@ -113,7 +113,9 @@ def test_nearest_clusters_agree_with_brute_force(dim, taught_only):
 
 
 @pytest.mark.parametrize("dim", [20, 64, 300])
-@pytest.mark.parametrize(("offset", "spread"), [(0, 1), (1e6, 1e-3), (0, 1e14), (0, 1e-25)])
+@pytest.mark.parametrize(
+    ("offset", "spread"), [(0, 1), (1e3, 1), (1e6, 1e-3), (0, 1e14), (0, 1e-25)]
+)
 def test_rounding_to_float32_never_hides_the_nearest_node(dim, offset, spread):
     rng = np.random.default_rng(dim)
     centres = offset + spread * rng.random((40, dim))
