@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -16,6 +17,7 @@ from msoinn_ros.motion.pairs import TOUCH, choose_pairs
 from msoinn_ros.motion.solids import link_solids, obstacle_solid
 
 _STRIDE = 0.15  # m that a pair may close between two poses of the coarse pass
+_MOST_POSES = 20_000  # whose near pairs are remembered
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,22 @@ class CollisionModel:
         solids += [obstacle_solid(read_obstacle(text)) for text in settings.obstacles]
         self.gauges, self.levers = choose_pairs(robot, solids, self.kinematics, limits, settings)
         self.bounds = Bounds(self.kinematics, self.gauges)
+        self.near_pairs = lru_cache(_MOST_POSES)(self._near_pairs)
 
     def checker(self, others: Mapping[str, float], margin: float) -> "Checker":
         """Return the checks for one position of the other joints. A margin of 0 finds contact."""
         return Checker(self, self.kinematics.offsets(others), max(margin, TOUCH))
+
+    def _near_pairs(self, joints: tuple[float, ...], margin: float) -> list[tuple[int, float]]:
+        """Return the pairs that are within `margin` in a configuration, with their distances."""
+        configuration = np.array(joints)
+        bounds = self.bounds.distances(configuration[np.newaxis])[0]
+        bodies = self.kinematics.place(configuration)
+        return [
+            (pair, distance)
+            for pair in np.flatnonzero(bounds < margin).tolist()
+            if (distance := self.gauges[pair].distance(bodies, margin)) < margin
+        ]
 
 
 class Checker:
@@ -133,14 +147,7 @@ class Checker:
         return brush if is_clear_at_end else None
 
     def _near_pairs(self, pose: np.ndarray) -> list[tuple[int, float]]:
-        configuration = self._configuration(pose)
-        bounds = self._model.bounds.distances(configuration[np.newaxis])[0]
-        bodies, gauges = self._place(configuration), self._model.gauges
-        return [
-            (pair, distance)
-            for pair in np.flatnonzero(bounds < self._margin).tolist()
-            if (distance := gauges[pair].distance(bodies, self._margin)) < self._margin
-        ]
+        return self._model.near_pairs(tuple(self._configuration(pose).tolist()), self._margin)
 
     def _configuration(self, pose: np.ndarray) -> np.ndarray:
         return self._model.kinematics.gains @ pose + self._offsets
