@@ -15,6 +15,8 @@ try: $(INSTALLED)
 demo: $(INSTALLED)
 	$(RUN) msoinn_ros demo
 
+# The tests of live nodes mostly wait, so three workers suit two cores.
+WORKERS ?= 3
 # Plugins that a sourced ROS brings along are written for its own, older pytest.
 test: export MSOINN_REQUIRE_PINOCCHIO = 1
 test: $(CHECKED) $(if $(NPM),node_modules/installed)
@@ -22,7 +24,7 @@ test: $(CHECKED) $(if $(NPM),node_modules/installed)
 	$(RUN) ruff format --check
 	$(RUN) mypy
 	$(if $(NPM),npm run --silent check,@echo "Skipped the page's lint and type check, which need npm.")
-	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(RUN) pytest
+	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(RUN) pytest -p xdist --numprocesses=$(WORKERS) --dist=loadfile
 
 sim:
 	scripts/sim $(ARGS)

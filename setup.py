@@ -48,6 +48,7 @@ setup(
         "standalone-kilted": without_ros("kilted"),
         "test": [
             "pytest>=7",
+            "pytest-xdist",
             "hypothesis",
             "dask[distributed]",
             "example-robot-data>=6",

@@ -4,10 +4,9 @@ import itertools
 import re
 import struct
 import tempfile
-import threading
 import time
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,6 +24,7 @@ from msoinn_ros.nodes.runner import STARTED
 from msoinn_ros.nodes.spinning import spinning
 from msoinn_ros.processes import running
 from msoinn_ros.stamps import SECOND
+from msoinn_ros.threads import iterating
 from msoinn_ros.waiting import wait_for
 
 SECONDS, FRAME_RATE = 20, 30
@@ -86,8 +86,8 @@ def driven(commands: list[list[Any]], film: Film, joint_rate: float) -> Iterator
     with ExitStack() as stack:
         driver = Driver(film)
         stack.enter_context(spinning(driver))
-        stack.enter_context(_repeating(driver.send_frame, FRAME_RATE))
-        stack.enter_context(_repeating(driver.send_state, joint_rate))
+        stack.enter_context(iterating(map(driver.send_frame, _ticks(FRAME_RATE))))
+        stack.enter_context(iterating(map(driver.send_state, _ticks(joint_rate))))
         # A driver is older than the nodes, and past the announcements that speed up discovery.
         wait_for(lambda: len(driver.sent) > FRAME_RATE, "the driver's first second")
         log, start = stack.enter_context(tempfile.NamedTemporaryFile("a")), time.time()
@@ -107,18 +107,8 @@ def _stamped(data: bytes, stamp: int) -> bytes:
     return b"".join([data[:_STAMP_AT], _STAMP.pack(*divmod(stamp, SECOND)), rest])
 
 
-@contextmanager
-def _repeating(act: Callable[[int], None], rate: float) -> Iterator[None]:
-    def repeat() -> None:
-        start = time.monotonic()
-        for number in itertools.takewhile(lambda _: not stop.is_set(), itertools.count()):
-            time.sleep(max(start + number / rate - time.monotonic(), 0))
-            act(number)
-
-    stop, thread = threading.Event(), threading.Thread(target=repeat)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
+def _ticks(rate: float) -> Iterator[int]:
+    start = time.monotonic()
+    for number in itertools.count():
+        time.sleep(max(start + number / rate - time.monotonic(), 0))
+        yield number

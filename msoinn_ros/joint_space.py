@@ -50,6 +50,9 @@ class JointSpace:
 
     def embed(self, poses: np.ndarray) -> np.ndarray:
         """Return (n, joints) poses as points whose Euclidean distance is never above `distance`."""
-        angles, turns = poses * self.weights, self._turn > 0
-        points = np.hstack([angles[:, ~turns], np.cos(angles[:, turns]), np.sin(angles[:, turns])])
-        return points / math.sqrt(len(turns))
+        points = poses * self.weights
+        if self._wraps:
+            turns = self._turn > 0
+            angles = points.compress(turns, 1)
+            points = np.hstack([points.compress(~turns, 1), np.cos(angles), np.sin(angles)])
+        return points / math.sqrt(len(self._turn))

@@ -1,11 +1,14 @@
 """Start and end processes cleanly, and keep trial runs away from any real robot."""
 
 import os
+import random
 import signal
+import socket
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any
 
 from msoinn_ros.errors import MsoinnError
@@ -35,15 +38,26 @@ def isolate() -> None:
     """Keep this process and its children on localhost, in a domain and partition of their own."""
     for name in ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER"):
         os.environ.pop(name, None)
-    domains = [str(d) for d in range(64, 102) if str(d) != os.environ.get("ROS_DOMAIN_ID")]
     os.environ.update(
-        ROS_DOMAIN_ID=domains[os.getpid() % len(domains)],
+        ROS_DOMAIN_ID=_claim_domain()[0],
         ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST",
         GZ_PARTITION=f"msoinn_{os.getpid()}",
         GZ_IP="127.0.0.1",
     )
     if os.environ.get("ROS_DISTRO") == "humble":  # which has no discovery range
         os.environ["ROS_LOCALHOST_ONLY"] = "1"
+
+
+@cache
+def _claim_domain() -> tuple[str, socket.socket]:
+    """Return a domain that no other trial run has, and the lock that keeps it until this ends."""
+    lock = socket.socket(socket.AF_UNIX)
+    for domain in map(str, random.Random().sample(range(64, 102), 38)):  # a killed run leaves nodes
+        with suppress(OSError):
+            if domain != os.environ.get("ROS_DOMAIN_ID"):
+                lock.bind(f"\0msoinn_domain_{domain}")
+                return domain, lock
+    raise MsoinnError("other demos and simulations have taken all ROS domains from 64 to 101")
 
 
 def check_running(processes: Processes) -> None:

@@ -7,6 +7,7 @@ from msoinn_ros.processes import isolate
 
 isolate()
 os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # tests run side by side
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -10,7 +10,7 @@ import msoinn_ros
 PACKAGE = Path(msoinn_ros.__file__).parent
 # A part may import those in earlier layers, and nothing in its own layer or a later one.
 LAYERS = [
-    {"errors", "joint_space", "presence"},
+    {"errors", "joint_space", "presence", "threads"},
     {"stamps", "parameters", "processes", "records", "layout", "events"},
     {"waiting", "wording"},
     *({part} for part in ("clustering", "vision", "association", "memory", "arm", "motion")),

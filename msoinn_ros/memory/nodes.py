@@ -103,7 +103,7 @@ class _Index:
         # Unlike a matrix product, this starts no threads that would then spin between frames.
         products = np.einsum("ij,j->i", self._points[:count], point[0])
         limit = radius**2 * (1 + _ROUNDING) - self._least_squares(point)[0]
-        rows = np.flatnonzero(self._lengths[:count] - 2 * products <= limit)
+        rows = (self._lengths[:count] - 2 * products <= limit).nonzero()[0]
         return [self._ids[row] for row in rows.tolist()]
 
     def _embed(self, patterns: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Start rclpy, and run nodes beside a program's own thread."""
 
-import threading
+import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,6 +8,8 @@ import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
+
+from msoinn_ros.threads import iterating
 
 
 @contextmanager
@@ -23,22 +25,14 @@ def ros_context() -> Iterator[None]:
 @contextmanager
 def spinning(*nodes: Node) -> Iterator[None]:
     """Run the nodes' callbacks on another thread, and destroy the nodes afterwards."""
-    executor, stop = SingleThreadedExecutor(context=nodes[0].context), threading.Event()
+    executor = SingleThreadedExecutor(context=nodes[0].context)
     for node in nodes:
         executor.add_node(node)
-
-    def spin() -> None:
-        while not stop.is_set():
-            executor.spin_once()
-
-    thread = threading.Thread(target=spin, daemon=True)
-    thread.start()
+    spins = (executor.spin_once() for _ in itertools.count())
     try:
-        yield
+        with iterating(spins, wake=lambda: executor.create_task(lambda: None)):
+            yield
     finally:
-        stop.set()
-        executor.create_task(lambda: None)  # makes `spin_once` return
-        thread.join()
         executor.shutdown()
         for node in nodes:
             node.destroy_node()

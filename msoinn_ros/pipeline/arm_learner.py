@@ -1,5 +1,6 @@
 """The learner of the arm: its clusters are the poses held, and its other nodes map the ways."""
 
+import math
 from collections import deque
 from dataclasses import replace
 
@@ -40,7 +41,7 @@ class ArmLearner(Learner):
             self._trail.append((pose, True))
         elif latest.showing == latest.stamp:  # otherwise it is holding still
             last = self._trail[-1][0]
-            step = float(np.linalg.norm(space.gaps(pose, last)))
+            step = math.hypot(*space.gaps(pose, last).tolist())
             if step >= _STRIDE:
                 is_unseen = latest.stamp - self._inputs[-1].stamp >= UNSEEN_LIMIT
                 self._trail.append(

@@ -19,25 +19,25 @@ class VectorLearner(Learner):
 
     def __init__(self, modality: str, settings: LearnerSettings) -> None:
         super().__init__(modality, settings, settings.radii)
-        self._timing = (settings.smoothing, settings.patience)
-        self._tracker: ShowingTracker = ShowingTracker(0, 0, *self._timing)
-        self.retune(settings)
+        self._tuned = settings
+        self._tracker: ShowingTracker = self._new_tracker()
 
     def retune(self, settings: LearnerSettings) -> None:
         """Use these radii from the next input on. What has been learnt stays as it is."""
-        self._radii, self._node_radius = settings.radii, settings.scale * settings.node_radius
+        self._tuned, self._radii = settings, settings.radii
         self._tracker.change_radius = settings.scale * settings.change_radius
-        self._tracker.leap_radius = self._radii.same
+        self._tracker.leap_radius = settings.radii.same
 
     def _new_tracker(self) -> ShowingTracker:
-        return ShowingTracker(self._tracker.change_radius, self._radii.same, *self._timing)
+        tuned = self._tuned
+        change_radius = tuned.scale * tuned.change_radius
+        return ShowingTracker(change_radius, tuned.radii.same, tuned.smoothing, tuned.patience)
 
     def _learn(self, network: Network, lesson: Lesson, part: Part, inputs: list[Input]) -> Growth:
         before = [node for cluster in part.clusters for node in self._nodes.members(cluster)]
         views = np.array([i.smoothed for i in inputs])
-        network, nodes, winners = self._trace(
-            network, before, [views], self._node_radius, _LEAST_WINS
-        )
+        radius = self._tuned.scale * self._tuned.node_radius
+        network, nodes, winners = self._trace(network, before, [views], radius, _LEAST_WINS)
         if lesson.vouched:
             groups = [tuple(node.id for node in nodes)]
         else:

@@ -8,9 +8,11 @@ import numpy as np
 from msoinn_ros.presence import Presence, Standing
 from msoinn_ros.stamps import SECOND
 from msoinn_ros.vision.homes import STILL_THERE
+from msoinn_ros.vision.lighting import is_lit_like, is_only_relit_at
+from msoinn_ros.vision.places import HEIGHT, WIDTH, Place
 from msoinn_ros.vision.prominence import Age
 from msoinn_ros.vision.things import GONE, LONGEST_STEP, TAKEN_AWAY, Thing, look_of
-from msoinn_ros.vision.views import HEIGHT, WIDTH, Place, View, share
+from msoinn_ros.vision.views import View, share
 
 _HISTORY, _MOST_VIEWS = 3 * SECOND, 200
 _MOST_THINGS, _MOST_KEY_VIEWS = 12, 8
@@ -61,7 +63,7 @@ class ArrivalTracker:
             return Age.NEW
         if not things and (
             before.likeness(view.patch(place), place, 0) > _UNCHANGED
-            or view.is_only_relit_at(before, place)
+            or is_only_relit_at(view, before, place)
         ):
             return Age.SETTLED
         around = place.cells(1.6, border=8) & ~place.cells(1.1)
@@ -133,9 +135,9 @@ class ArrivalTracker:
         ):
             return Standing.PRESENT, behind
         before = next((v for v in without if first.stamp - v.stamp >= SECOND // 5), without[-1])
-        knows_this_light = any(map(view.is_lit_like, self._key_views))
+        knows_this_light = any(is_lit_like(view, key) for key in self._key_views)
         witnesses = (without[0], before, *(() if knows_this_light else self._key_views))
-        if any(view.is_only_relit_at(witness, place) for witness in witnesses):
+        if any(is_only_relit_at(view, witness, place) for witness in witnesses):
             return Standing.PRESENT, []
         return _standing(before, without[0], first, place), behind
 

@@ -11,10 +11,10 @@ from msoinn_ros.vision.aligner import Aligner
 from msoinn_ros.vision.arrivals import ArrivalTracker
 from msoinn_ros.vision.descriptors import open_descriptor
 from msoinn_ros.vision.finder import Finder
+from msoinn_ros.vision.places import Place
 from msoinn_ros.vision.prominence import Age
 from msoinn_ros.vision.region import Box, Region
 from msoinn_ros.vision.search_scheduler import Frame, SearchScheduler
-from msoinn_ros.vision.views import Place, View
 from msoinn_ros.vision.whole_views import WholeViewTracker
 
 PICTURE_SIZE, PICTURE_FILL = 96, 0.8
@@ -81,10 +81,9 @@ class SignCamera:
 
     def look(self, frame: Frame) -> list[Sighting]:
         """Return the frame's sign, if any, after its sightings in frames that had seemed empty."""
-        view = View(frame.stamp, frame.bgr)
         if self._finder is None:
-            return self._look_at_whole(frame, view)
-        self._arrivals.observe(view)
+            return self._look_at_whole(frame)
+        self._arrivals.observe(frame.view)
         sightings = []
         for seen_in, region in self._finder.find(frame):
             picture, place = self._picture(seen_in, region), Place.of(region, seen_in.bgr)
@@ -93,8 +92,8 @@ class SignCamera:
         self.taken_away = self._arrivals.check_unseen()
         return sightings
 
-    def _look_at_whole(self, frame: Frame, view: View) -> list[Sighting]:
-        presence, self.taken_away = self._whole_views.follow(view)
+    def _look_at_whole(self, frame: Frame) -> list[Sighting]:
+        presence, self.taken_away = self._whole_views.follow(frame.view)
         if presence is None and self._skip_empty:
             return []
         region, presence = self._whole(frame.bgr), presence or Presence(0, Standing.PRESENT)

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from msoinn_ros.stamps import SECOND
-from msoinn_ros.vision.views import Place, View, share
+from msoinn_ros.vision.lighting import is_relit
+from msoinn_ros.vision.places import Place
+from msoinn_ros.vision.views import View, share
 
 STILL_THERE = 0.75  # the correlation at which a place shows a thing, though it was not found
 SAME = 0.85  # and at which it shows all of it
@@ -30,18 +32,18 @@ class Home:
             self._compared = view, self._likeness_at(view, self.place, 0.25)
         return self._compared[1]
 
-    def is_left(self, view: View, sighted: Place) -> bool:
-        """Tell whether the thing now lies or looks otherwise, and note if it has rested instead."""
+    def follow(self, view: View, sighted: Place) -> bool:
+        """Note whether the thing has rested. Return False if it now lies or looks otherwise."""
         likeness = self.likeness(view)
         if self.place.offset(sighted) > 0.1 or likeness <= STILL_THERE:
             is_unmoved = self._likeness_at(view, self.place, 0) > SAME
-            return not (is_unmoved or self._is_covered(view, self.place, _PART))
+            return is_unmoved or self._is_covered(view, self.place, _PART)
         if abs(view.stamp - self._view.stamp) < _REST:
-            return False
+            return True
         details, kept = view.details_kept(self._view, self.place.window())
         is_kept = share(kept, details) > 0.5
         self.has_rested |= is_kept
-        return not is_kept and likeness > SAME  # by a pixel or two, or in other light
+        return is_kept or likeness <= SAME  # or else it has moved by a pixel, or is in other light
 
     def shows_through(self, view: View, sighted: Place) -> bool:
         """Tell whether a sighting holds a part of the thing, whose rest is covered."""
@@ -66,7 +68,7 @@ class Home:
         place = self.place
         if any(share(view.agrees(before), place.cells(1)) >= 0.85 for before in self._behind):
             return True
-        if any(view.is_relit(before, place.cells(1.6)) for before in self._behind[:2]):
+        if any(is_relit(view, before, place.cells(1.6)) for before in self._behind[:2]):
             return True
         # Whatever passes in front covers more than the thing, if only on the side that it is from.
         around, agreeing = self._around(), view.agrees(self._view)

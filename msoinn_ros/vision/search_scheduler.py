@@ -1,19 +1,21 @@
 """The part of finding a sign that can run ahead of the rest, on another thread."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from msoinn_ros.vision.proposer import Proposal, Proposer
+from msoinn_ros.vision.views import View
 
 SEARCH_EVERY_NS = 190_000_000
 
 
-@dataclass(frozen=True)
 class Frame:
-    stamp: int
-    bgr: np.ndarray  # (h, w, 3) uint8
-    proposals: list[Proposal] | None = None  # if the whole frame is to be searched
+    """An (h, w, 3) uint8 picture. It has `proposals` if the whole of it is to be searched."""
+
+    def __init__(
+        self, stamp: int, bgr: np.ndarray, proposals: list[Proposal] | None = None
+    ) -> None:
+        self.stamp, self.bgr, self.proposals = stamp, bgr, proposals
+        self.view = View(stamp, bgr)
 
 
 class SearchScheduler:

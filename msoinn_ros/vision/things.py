@@ -9,7 +9,8 @@ import numpy as np
 from msoinn_ros.presence import Presence, Standing
 from msoinn_ros.stamps import JITTER, SECOND
 from msoinn_ros.vision.homes import SAME, STILL_THERE, Home
-from msoinn_ros.vision.views import Place, View, correlation
+from msoinn_ros.vision.places import Place
+from msoinn_ros.vision.views import View, correlation
 
 GONE = SECOND - JITTER  # frames must see a thing's place without it for this long
 TAKEN_AWAY = SECOND * 3 // 10  # and for this long, to show that it was no part of the room
@@ -62,7 +63,7 @@ class Thing:
     def sight(self, view: View, place: Place, look: np.ndarray) -> None:
         self.view, self.place, self._look = view, place, look
         self.unseen = self.absent = 0
-        if self._home.is_left(view, place):
+        if not self._home.follow(view, place):
             self._home = Home(view, place, look, self.behind)
         self._trail.append((view.stamp, place))
         while not 0 <= view.stamp - self._trail[0][0] <= _TRAIL:

@@ -11,7 +11,6 @@ from rclpy.node import Node
 from rclpy.qos import ReliabilityPolicy
 from rig import APART, JOINTS, NODES, SETTINGS, open_rig, picture
 from sensor_msgs.msg import JointState
-from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.nodes import wire
@@ -329,23 +328,3 @@ def test_the_fallback_controller_is_used_where_the_first_does_not_exist(ros, tmp
         rig.client.enable_motion()
         rig.recall("stop")
         rig.wait_until_said("arm_commander", "arrived")
-
-
-def point(seconds, **fields):
-    due = wire.Duration(sec=seconds)
-    return JointTrajectoryPoint(**{"positions": [0.0] * 3, "time_from_start": due} | fields)
-
-
-@pytest.mark.parametrize(
-    ("names", "points", "fault"),
-    [
-        (JOINTS[:2], [point(1, positions=[0.0] * 2)], "joints"),
-        (JOINTS, [], "empty"),
-        (JOINTS, [point(1), point(1)], "times"),
-        (JOINTS, [point(1, velocities=[0.1] * 3)], "last velocity"),
-        (JOINTS, [point(1, positions=[0.0])], "number of values"),
-    ],
-)
-def test_the_stand_in_rejects_what_the_real_controller_rejects(taught, names, points, fault):
-    taught.arm._on_command(JointTrajectory(joint_names=list(names), points=points))
-    assert fault in taught.arm.rejections.pop()

@@ -7,8 +7,9 @@ import pytest
 from msoinn_ros.presence import Standing
 from msoinn_ros.stamps import SECOND
 from msoinn_ros.vision.arrivals import ArrivalTracker
+from msoinn_ros.vision.places import Place
 from msoinn_ros.vision.signs import draw_sign, photograph
-from msoinn_ros.vision.views import Place, View
+from msoinn_ros.vision.views import View
 
 PLACE = Place(80, 60, 26, 26)  # the middle of the frame
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from commands import msoinn
-from pages import button, expect, open_page, serving, tab
+from pages import button, expect, open_page, tab
 from rig import open_rig, picture
 
 from msoinn_ros.memory import entries
@@ -26,12 +26,6 @@ def rig(ros, tmp_path_factory):
         rig.teach("turn_left", LEFT)
         rig.clear_view()
         yield rig
-
-
-@pytest.fixture(scope="module")
-def server(rig):
-    with serving("web", f"--namespace={rig.namespace}") as server:
-        yield server
 
 
 @pytest.fixture

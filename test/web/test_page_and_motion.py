@@ -3,7 +3,7 @@
 import signal
 
 import pytest
-from pages import button, choose_mode, expect, open_page, serving, turn_motion_on
+from pages import button, choose_mode, expect, open_page, turn_motion_on
 from rig import NODES, open_rig, picture
 
 from msoinn_ros.waiting import wait_for
@@ -16,12 +16,6 @@ def rig(ros, tmp_path_factory):
     with open_rig(tmp_path_factory.mktemp("memory"), [NODES[:-1], NODES[-1:]]) as rig:
         rig.teach("stop", FAR)
         yield rig
-
-
-@pytest.fixture(scope="module")
-def server(rig):
-    with serving("web", f"--namespace={rig.namespace}") as server:
-        yield server
 
 
 @pytest.fixture

@@ -1,10 +1,9 @@
 """The camera of `msoinn try`: a browser's webcam, cards in a drawn room, a device or a video."""
 
 import itertools
-import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import cv2
@@ -18,6 +17,7 @@ from msoinn_ros.nodes import wire
 from msoinn_ros.simulation.drawn_room import DrawnRoom
 from msoinn_ros.simulation.footage import Footage
 from msoinn_ros.simulation.held_cards import Cards
+from msoinn_ros.threads import iterating
 
 _FRAME_RATE = 15  # of the drawn room
 _BETWEEN_CARDS = 1.3  # s; a showing ends once the room has been seen empty for a second
@@ -79,20 +79,12 @@ class SandboxCamera(Node):
         finally:
             self._in_use = "own" if self._in_use == name else self._in_use
 
-    @contextmanager
-    def filming(self) -> Iterator[None]:
-        def film() -> None:
-            for frame in itertools.takewhile(lambda _: not stop.is_set(), self._source):
-                if self._in_use == "own":
-                    self._publish("own", cv2.imencode(".jpg", frame)[1].tobytes())
+    def filming(self) -> AbstractContextManager[None]:
+        return iterating(map(self._publish_own, self._source))
 
-        stop, thread = threading.Event(), threading.Thread(target=film, daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            stop.set()
-            thread.join()
+    def _publish_own(self, frame: np.ndarray) -> None:
+        if self._in_use == "own":
+            self._publish("own", cv2.imencode(".jpg", frame)[1].tobytes())
 
     def _picture(self, number: int) -> np.ndarray:
         if self.cards is None:
