@@ -16,6 +16,7 @@ from msoinn_ros.vision.frames import decode_frame
 from msoinn_ros.vision.search_scheduler import Frame
 
 _PICTURE_QUALITY = [cv2.IMWRITE_JPEG_QUALITY, 92]
+_WORD_LEEWAY = 0.87  # words lie closer together than signs, and differ less from view to view
 
 
 class CameraFeatures:
@@ -61,4 +62,5 @@ class CameraFeatures:
     def _sample(self, seen: Sighting) -> Sample:
         picture = cv2.imencode(".jpg", seen.picture, _PICTURE_QUALITY)[1].tobytes()
         presence = None if self._every_frame else seen.presence
-        return Sample(seen.stamp, self.layout, seen.vector, picture, presence=presence)
+        sample = Sample(seen.stamp, self.layout, seen.vector, picture, presence=presence)
+        return replace(sample, leeway=_WORD_LEEWAY) if seen.is_word else sample

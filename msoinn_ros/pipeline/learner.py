@@ -111,8 +111,9 @@ class Learner:
             self._inputs.popleft()
 
     def _match(self, sample: Sample, seen: Input | None) -> Match:
-        nearest, reach = {}, self._radii.recall + self._radii.margin
+        nearest, radii = {}, self._radii
         if seen:
+            reach = radii.recall + radii.margin
             nearest = self._nodes.nearest_clusters(self._layout, seen.smoothed, reach)
             nearest.pop(MAP, None)
         return Match(
@@ -120,7 +121,7 @@ class Learner:
             sample.stamp,
             seen.showing if seen else None,
             tuple(nearest.items()),
-            self._radii,
+            Radii(radii.same, radii.recall * sample.leeway, radii.margin),
             self.revision,
             sample.presence,
             sample.taken_away,

@@ -18,3 +18,4 @@ class Sample:
     presence: Presence | None = None  # for a camera's sign
     taken_away: tuple[int, ...] = ()  # things that this frame proves to have been
     things: tuple[int, ...] = ()  # that a camera has seen, and not yet seen gone
+    leeway: float = 1.0  # the share of the recall radius within which it may recall

@@ -8,11 +8,19 @@ from msoinn_ros.vision.inputs import ALIGNER_FILL, ALIGNER_SIZE, standardise
 from msoinn_ros.vision.network import Network, probability
 from msoinn_ros.vision.region import Region
 
+_WORD_ASPECT = 1.4
+
 
 class Alignment(NamedTuple):
     region: Region
     belief: float  # log-odds that there is a sign at all
     plainness: float  # 0 for the shapes of road signs, up to 1 for mere writing or a cut-out
+
+    @property
+    def is_word(self) -> bool:
+        """Whether it is writing of several letters, which a square picture squeezes together."""
+        width, height = np.hypot(*self.region.axes)
+        return bool(self.plainness > 0.5 and width > _WORD_ASPECT * height)
 
 
 class Aligner:

@@ -1,6 +1,6 @@
 """Find and describe the sign in each frame, and tell whether it has arrived."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,7 @@ class Sighting:
     picture: np.ndarray  # (96, 96, 3) BGR; `describe_picture` can describe it anew
     box: Box
     presence: Presence  # which thing it is, and how it came to be there
+    is_word: bool = False  # and so more easily taken for another
 
 
 class SignCamera:
@@ -85,10 +86,11 @@ class SignCamera:
             return self._look_at_whole(frame)
         self._arrivals.observe(frame.view)
         sightings = []
-        for seen_in, region in self._finder.find(frame):
-            picture, place = self._picture(seen_in, region), Place.of(region, seen_in.bgr)
+        for seen_in, sign in self._finder.find(frame):
+            picture, place = self._picture(seen_in, sign.region), Place.of(sign.region, seen_in.bgr)
             if presence := self._arrivals.identify(seen_in.stamp, place, picture):
-                sightings.append(self._sighting(seen_in, region, picture, presence))
+                seen = self._sighting(seen_in, sign.region, picture, presence)
+                sightings.append(replace(seen, is_word=sign.is_word))
         self.taken_away = self._arrivals.check_unseen()
         return sightings
 

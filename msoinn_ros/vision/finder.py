@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from msoinn_ros.vision.aligner import Aligner
+from msoinn_ros.vision.aligner import Aligner, Alignment
 from msoinn_ros.vision.prominence import Age, is_beyond_doubt, most_prominence, prominence
 from msoinn_ros.vision.proposer import Proposal, Proposer
 from msoinn_ros.vision.region import Region
@@ -38,11 +38,11 @@ class Finder:
         self._followed_ns = 0
         self._unsearched: deque[Frame] = deque(maxlen=MAX_UNSEARCHED)  # and not followed through
 
-    def find(self, frame: Frame) -> list[tuple[Frame, Region]]:
+    def find(self, frame: Frame) -> list[tuple[Frame, Alignment]]:
         """Return where the sign is, after where it was in any frames that had seemed empty."""
         followed = self._followed if _is_recent(self._followed_ns, frame) else None
         if frame.proposals is None:
-            found = followed and self._follow(frame.bgr, followed)
+            found = self._follow(frame.bgr, followed) if followed else None
             if found is None:
                 self._unsearched.append(frame)
                 return []
@@ -52,29 +52,29 @@ class Finder:
         self._unsearched.clear()
         if found is None:
             return []
-        self._followed, self._followed_ns = found, frame.stamp
+        self._followed, self._followed_ns = found.region, frame.stamp
         return self._trace_back(frame, found, earlier)
 
     def _trace_back(
-        self, frame: Frame, region: Region, earlier: list[Frame]
-    ) -> list[tuple[Frame, Region]]:
-        trail = [(frame, region)]
+        self, frame: Frame, sign: Alignment, earlier: list[Frame]
+    ) -> list[tuple[Frame, Alignment]]:
+        trail = [(frame, sign)]
         for before in reversed(earlier):
-            found = self._follow(before.bgr, trail[0][1])
+            found = self._follow(before.bgr, trail[0][1].region)
             if found is None:
                 break
             trail.insert(0, (before, found))
         return trail
 
-    def _follow(self, bgr: np.ndarray, followed: Region) -> Region | None:
+    def _follow(self, bgr: np.ndarray, followed: Region) -> Alignment | None:
         found = self._align(bgr, followed)
         if is_beyond_doubt(found) and found.region.matches(followed, 0.12):
-            return found.region
+            return found
         return self._choose(bgr, self._proposer.near(bgr, followed), followed)
 
     def _choose(
         self, bgr: np.ndarray, proposals: list[Proposal], followed: Region | None
-    ) -> Region | None:
+    ) -> Alignment | None:
         """Have the aligner check the likeliest proposals, and return the most prominent sign."""
         checked: list[Region] = []
         best, best_prominence = None, 0.0
@@ -95,5 +95,5 @@ class Finder:
             if Age.LYING in (self._age_of(bgr, r) for r in (found.region, region)):
                 age = Age.LYING
             if (claim := prominence(score, found, age, is_followed)) > best_prominence:
-                best, best_prominence = region, claim
+                best, best_prominence = found._replace(region=region), claim
         return best

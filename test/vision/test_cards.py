@@ -70,3 +70,13 @@ def test_paper_arrows_to_the_left_and_to_the_right_stay_apart(made):
 def test_a_cut_out_arrives_although_its_box_is_mostly_room(made, number):
     card, hold = made.KINDS["Paper shapes"][number](), made.Hold(10, 15, (120, 240))
     assert shown(made, card, hold, number).presence.standing is Standing.ARRIVED
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_untaught_word_does_not_pass_for_the_taught_one_that_is_most_like_it(made, seed):
+    cards, rng = importlib.import_module("benchmarks.cards"), np.random.default_rng(seed)
+    _, _, pick, _, box = (draw() for draw in made.KINDS["Printed words"])
+    robot, room = cards.Ours(), photograph(None, rng)
+    robot.teach(1, room, made.held_up(pick, room, rng, cards.LESSON))
+    frames = (made.held_up(card, room, rng, cards.LESSON) for card in (box, box, box, pick))
+    assert [robot.recall(room, frame) for frame in frames] == [None, None, None, 1]

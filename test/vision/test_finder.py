@@ -29,7 +29,8 @@ class Watcher:
         self.schedule, self.finder = SearchScheduler(), Finder(lambda *_: Age.NEW)
 
     def trail(self, stamp, bgr):
-        return self.finder.find(self.schedule(stamp, bgr))
+        found = self.finder.find(self.schedule(stamp, bgr))
+        return [(frame, sign.region) for frame, sign in found]
 
     def find(self, stamp, bgr):
         trail = self.trail(stamp, bgr)
