@@ -19,7 +19,7 @@ from sensor_msgs.msg import Image, JointState
 from benchmarks.film import Film
 from benchmarks.synthetic import JOINTS
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 from msoinn_ros.nodes.runner import STARTED
 from msoinn_ros.nodes.spinning import spinning
 from msoinn_ros.processes import running
@@ -44,7 +44,7 @@ class Driver(Node):
         self.sent: list[int] = []
         self.delays: dict[int, float] = {}
         self._film, self._images = film, [serialize_message(image(p)) for p in film.pictures]
-        state = wire.joint_state(0, JOINTS, np.zeros(len(JOINTS)))
+        state = packing.joint_state(0, JOINTS, np.zeros(len(JOINTS)))
         state.velocity = state.effort = state.position
         self._state = serialize_message(state)
         self._frames = self.create_publisher(Image, "camera/image_raw", 1)

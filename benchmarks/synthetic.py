@@ -16,7 +16,7 @@ from msoinn_ros.layout import POSE, Layout
 from msoinn_ros.memory.history import Draft
 from msoinn_ros.memory.memory import Memory
 from msoinn_ros.memory.store import MemoryStore
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing
 from msoinn_ros.pipeline.camera_features import CameraFeatures
 from msoinn_ros.pipeline.offline import Pipeline
 from msoinn_ros.pipeline.samples import Sample
@@ -51,7 +51,7 @@ def jpeg(number: int | None) -> bytes:
 
 
 def message(number: int | None, stamp: int) -> Any:
-    return wire.compressed_image(stamp, jpeg(number))
+    return packing.compressed_image(stamp, jpeg(number))
 
 
 @functools.cache

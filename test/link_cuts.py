@@ -11,7 +11,7 @@ from rig import JOINTS, NODES, SETTINGS, open_rig
 from sensor_msgs.msg import JointState
 
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 from msoinn_ros.nodes.spinning import ros_context
 from msoinn_ros.stamps import SECOND
 from msoinn_ros.waiting import wait_for
@@ -26,7 +26,7 @@ def cut_one_move(rig, recalls, host, rng):
     def sets_off():
         with suppress(MsoinnError):  # until the link is back, and the last stop has ended
             rig.client.enable_motion()
-            recalls.publish(wire.joint_state(rig.now(), JOINTS, goal))
+            recalls.publish(packing.joint_state(rig.now(), JOINTS, goal))
             wait_for(lambda: abs(rig.arm.position[0] - start) > 1e-4, "the arm to set off", 2)
             return True
 

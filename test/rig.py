@@ -12,7 +12,7 @@ from std_msgs.msg import String
 
 from msoinn_ros.client import Client
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 from msoinn_ros.nodes.spinning import spinning
 from msoinn_ros.processes import MSOINN, running
 from msoinn_ros.simulation.ros.stand_ins import DrawnCamera, KinematicArm
@@ -60,7 +60,7 @@ class FaultyArm(KinematicArm):
         reported[2] = np.angle(np.exp(1j * reported[2]))
         if not self.silent:
             for message in self.garble(
-                wire.joint_state(now + self.clock_offset, self.names, reported)
+                packing.joint_state(now + self.clock_offset, self.names, reported)
             ):
                 self._states.publish(message)
 

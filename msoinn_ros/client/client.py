@@ -31,7 +31,7 @@ from msoinn_ros.memory.edits import Edit
 from msoinn_ros.memory.mailbox import edit_memory
 from msoinn_ros.memory.names import tidy
 from msoinn_ros.memory.store import MemoryReader
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 from msoinn_ros.nodes.spinning import spinning
 from msoinn_ros.waiting import wait_for
 
@@ -236,5 +236,5 @@ class Client:
 
     def _hear(self, message: DiagnosticArray) -> None:
         with self._arrival:
-            self._events.extend(filter(None, map(wire.read_event, message.status)))
+            self._events.extend(filter(None, map(packing.read_event, message.status)))
             self._arrival.notify_all()

@@ -15,9 +15,9 @@ from msoinn_ros.errors import MsoinnError
 from msoinn_ros.layout import POSE
 from msoinn_ros.memory import memory as tables
 from msoinn_ros.memory.contents import LONGEST_DWELL, MOST_STEPS, Entry, Network, Node
+from msoinn_ros.memory.database import VERSION
 from msoinn_ros.memory.memory import Memory
 from msoinn_ros.memory.names import checked_name
-from msoinn_ros.memory.store import VERSION
 from msoinn_ros.records import pack, unpack
 
 LARGEST_ARCHIVE = 1_000_000_000  # bytes, unpacked

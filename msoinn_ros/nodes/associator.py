@@ -24,7 +24,7 @@ from msoinn_ros.layout import POSE, Mismatch
 from msoinn_ros.memory.edits import Edit, Verb
 from msoinn_ros.memory.store import MemoryStore, default_folder
 from msoinn_ros.motion.plan import Order
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 from msoinn_ros.nodes.memory_keeper import MemoryKeeper
 from msoinn_ros.nodes.stage import ERROR, OK, SILENCE, WARN, Health, StageNode
 from msoinn_ros.pipeline.associator import Associator
@@ -158,9 +158,9 @@ class AssociatorNode(StageNode):
             self._orders.publish(
                 Order(stamp, shown_at, steps, entry.id, entry.name, recall.cue, entry.interrupts)
             )
-            self._routines.publish(wire.recalled_trajectory(recall, [s.dwell for s in steps]))
+            self._routines.publish(packing.recalled_trajectory(recall, [s.dwell for s in steps]))
         publisher = self._recalled[recall.target]
-        publisher.publish(wire.recalled(recall, publisher.msg_type))
+        publisher.publish(packing.recalled(recall, publisher.msg_type))
 
     def _on_switch(
         self, mode: Mode, request: SetBool.Request, response: SetBool.Response
@@ -202,7 +202,7 @@ class AssociatorNode(StageNode):
 
     def _publish_events(self, events: Sequence[Event]) -> None:
         if events:
-            self._events.publish(wire.event_array(events, self.now()))
+            self._events.publish(packing.event_array(events, self.now()))
 
     def _announce(self, events: Sequence[Event]) -> None:
         self._publish_events(events)

@@ -7,7 +7,7 @@ from typing import Any
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing
 from msoinn_ros.nodes.stage import ERROR, OK, SILENCE, WARN, Health, StageNode
 from msoinn_ros.nodes.streams import StreamSubscription
 
@@ -73,7 +73,7 @@ class AutoQosSubscription:
             return
         topic, type_name, reliability = choice
         try:
-            message_type = wire.message_type(type_name)
+            message_type = packing.message_type(type_name)
         except MsoinnError as error:
             self._trouble = f"{topic}: {error}"
             return

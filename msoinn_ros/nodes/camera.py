@@ -10,7 +10,7 @@ from cv_bridge import CvBridge
 from sensor_msgs.msg import Image
 
 from msoinn_ros.config.configuration import Configuration
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 from msoinn_ros.nodes.source import SourceNode
 from msoinn_ros.nodes.stage import SILENCE
 from msoinn_ros.pipeline.camera_features import CameraFeatures
@@ -79,7 +79,7 @@ class CameraNode(SourceNode):
         caption, confidence = (judged.caption, judged.confidence) if judged else ("", 0.0)
         picture = annotate(self._source.frame, seen.box if seen else None, caption, confidence)
         image = self._bridge.cv2_to_imgmsg(picture, "bgr8")
-        image.header = wire.header(stamp)
+        image.header = packing.header(stamp)
         return image
 
     def _preview(self, stamp: int) -> wire.Preview:

@@ -19,7 +19,7 @@ from msoinn_ros.memory.contents import Waypoint
 from msoinn_ros.motion.commander import Commander
 from msoinn_ros.motion.performer import Outputs
 from msoinn_ros.motion.plan import Order
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 from msoinn_ros.nodes.outlets import arm_outlet, gripper_outlet
 from msoinn_ros.nodes.stage import ERROR, OK, WARN, Health, StageNode
 from msoinn_ros.pipeline.replication import NO_REVISION, NetworkUpdate
@@ -105,7 +105,7 @@ class CommanderNode(StageNode):
             self._map_revision = update.revision
 
     def _tell(self, event: Event) -> None:
-        self._events.publish(wire.event_array([event], self.now()))
+        self._events.publish(packing.event_array([event], self.now()))
 
     def _on_mode(self, permission: wire.Permission) -> None:
         reason = permission.objection

@@ -10,7 +10,7 @@ from rclpy.qos import QoSProfile
 from rclpy.task import Future
 
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 
 _MOST_UNANSWERED = 10
 _GOALS = QoSProfile(depth=_MOST_UNANSWERED, lifespan=wire.COMMANDS.lifespan)
@@ -30,7 +30,7 @@ class GoalSender:
         self._unanswered: deque[Future] = deque()
         self.name: str = node.resolve_topic_name(name, only_expand=True)
         try:
-            self._service = wire.message_type(self._kind).Impl.SendGoalService
+            self._service = packing.message_type(self._kind).Impl.SendGoalService
         except MsoinnError:
             self._client = None
         else:

@@ -16,7 +16,7 @@ from trajectory_msgs.msg import JointTrajectory
 from msoinn_ros.arm.settings import CommanderSettings
 from msoinn_ros.events import Reason, Refusal
 from msoinn_ros.motion.legs import Command
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 from msoinn_ros.nodes.goals import GoalSender
 
 APPROVED_TRAJECTORY, STOP = "msoinn/approved_trajectory", "msoinn/stop"
@@ -76,7 +76,7 @@ class ArmTopic:
             self._controller = listening[0]
 
     def send(self, command: Command) -> None:
-        self._controller.publish(wire.joint_trajectory(command))
+        self._controller.publish(packing.joint_trajectory(command))
 
     def halt(self) -> None:
         pass
@@ -103,7 +103,7 @@ class ArmAction:
 
     def send(self, command: Command) -> None:
         def fill(goal: Any) -> None:
-            goal.trajectory = wire.joint_trajectory(command)
+            goal.trajectory = packing.joint_trajectory(command)
 
         self._controller.send(fill)
 
@@ -127,7 +127,7 @@ class ExternalPlanner:
             )
 
     def send(self, command: Command) -> None:
-        self._goals.publish(wire.joint_trajectory(command))
+        self._goals.publish(packing.joint_trajectory(command))
 
     def halt(self) -> None:
         self._stops.publish(Empty())
@@ -149,7 +149,7 @@ class GripperTopic:
     def send(self, positions: Mapping[str, float]) -> None:
         goal = np.array([list(positions.values())], dtype=float)
         command = Command(tuple(positions), np.array([self._duration]), goal, np.zeros_like(goal))
-        self._controller.publish(wire.joint_trajectory(command))
+        self._controller.publish(packing.joint_trajectory(command))
 
 
 class GripperAction:

@@ -12,7 +12,7 @@ from std_msgs.msg import String
 
 from msoinn_ros.association.matches import Match
 from msoinn_ros.config.configuration import Configuration
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 from msoinn_ros.stamps import SECOND, nanoseconds
 
 CLOCK, DESCRIPTION = "clock", "inputs/robot_description"  # within the namespace, like the inputs
@@ -36,7 +36,9 @@ class Player(Node):
         self._now, self._due = start, 0.0
         self._ticks = self.create_publisher(Clock, CLOCK, 1)
         self._outlets = {
-            modality: self.create_publisher(wire.message_type(kind), topic, QoSProfile(depth=100))
+            modality: self.create_publisher(
+                packing.message_type(kind), topic, QoSProfile(depth=100)
+            )
             for modality, (topic, kind) in inputs.items()
         }
         self._throttles = {name: _Throttle(_slack(configuration, name)) for name in inputs}
@@ -56,7 +58,7 @@ class Player(Node):
             outlet.publish(data)
 
     def tick(self) -> None:
-        self._ticks.publish(Clock(clock=wire.header(self._now).stamp))
+        self._ticks.publish(Clock(clock=packing.header(self._now).stamp))
 
     def advance(self, stamp: int, rate: float) -> None:
         """Run the clock up to `stamp`. Lost time is not made up, as a burst would fill queues."""

@@ -17,7 +17,7 @@ from msoinn_ros.arm.description import Joint, read_joints
 from msoinn_ros.config.configuration import Configuration
 from msoinn_ros.config.sources import SIM_TIME
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 from msoinn_ros.nodes.streams import StreamSubscription
 from msoinn_ros.parameters import Settings, expectation
 
@@ -87,10 +87,10 @@ class StageNode(Node):
         codes = self.codes()
         if (health, codes) != self._reported or now >= self._report_due:
             self._reported, self._report_due = (health, codes), now + 1
-            name, values = self.get_fully_qualified_name(), wire.key_values(codes)
+            name, values = self.get_fully_qualified_name(), packing.key_values(codes)
             status = DiagnosticStatus(level=health[0], name=name, message=health[1], values=values)
             self._diagnostics.publish(
-                DiagnosticArray(header=wire.header(self.now()), status=[status])
+                DiagnosticArray(header=packing.header(self.now()), status=[status])
             )
 
     def complain(self, problem: MsoinnError | str) -> None:

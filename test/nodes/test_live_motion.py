@@ -13,7 +13,7 @@ from rig import APART, JOINTS, NODES, SETTINGS, open_rig, picture
 from sensor_msgs.msg import JointState
 
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 from msoinn_ros.nodes.spinning import spinning
 from msoinn_ros.stamps import SECOND
 from msoinn_ros.waiting import wait_for
@@ -230,7 +230,7 @@ def test_a_second_publisher_stops_the_move_and_is_named(rig):
     forgotten = Node("forgotten", namespace=rig.namespace)
     states = forgotten.create_publisher(JointState, "joint_states", 10)
     forgotten.create_timer(
-        0.1, lambda: states.publish(wire.joint_state(rig.now(), JOINTS, [0] * 3))
+        0.1, lambda: states.publish(packing.joint_state(rig.now(), JOINTS, [0] * 3))
     )
     with spinning(forgotten):
         rig.wait_until_said("arm_commander", "motion is off: the joint states contradict")
@@ -309,7 +309,7 @@ def test_motion_cannot_be_enabled(ros, tmp_path, settings, why):
             rig.client.enable_motion()
         forged = rig.probe.create_publisher(JointState, wire.RECALLED_JOINTS, 1)
         wait_for(lambda: forged.get_subscription_count() == 2, "the commander to listen")
-        forged.publish(wire.joint_state(rig.now(), JOINTS, np.ones(3)))
+        forged.publish(packing.joint_state(rig.now(), JOINTS, np.ones(3)))
         rig.watch(0.5)
         assert rig.arm.accepted == []
 

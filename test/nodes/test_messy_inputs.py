@@ -16,7 +16,7 @@ from std_msgs.msg import Header, String
 from msoinn_ros.association.matches import Match, Radii
 from msoinn_ros.layout import Layout
 from msoinn_ros.memory.contents import Node
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 from msoinn_ros.pipeline.replication import NetworkUpdate
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.records import pack
@@ -108,7 +108,7 @@ def test_a_camera_on_another_clock_is_named(rig):
 
 
 def test_a_broken_frame_and_a_silent_camera_are_named(rig):
-    with garbled(rig.camera, lambda frame: wire.compressed_image(rig.now(), frame.data[:500])):
+    with garbled(rig.camera, lambda frame: packing.compressed_image(rig.now(), frame.data[:500])):
         rig.wait_until_said("camera_features", "JPEG")
     rig.camera.show(None)
     rig.wait_until_said("camera_features", "no messages on")
@@ -187,7 +187,7 @@ def test_a_burst_of_joint_states_is_read_whole(ros, tmp_path):
         wire.samples("arm").subscribe(rig.probe, samples.append)
 
         def send(stamp):
-            states.publish(wire.joint_state(stamp, ["elbow"], np.zeros(1)))
+            states.publish(packing.joint_state(stamp, ["elbow"], np.zeros(1)))
 
         wait_for(lambda: samples or send(rig.now()), "the listener", 120)
         stamps = rig.now() + SECOND + np.arange(160) * (SECOND // 200)

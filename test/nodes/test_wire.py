@@ -7,7 +7,7 @@ from msoinn_ros.association.lessons import Lesson, Part
 from msoinn_ros.association.matches import Match, Radii
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.events import Event, Kind, Reason
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing
 from msoinn_ros.pipeline.replication import Request
 from msoinn_ros.pipeline.samples import Sample
 from msoinn_ros.records import pack, unpack
@@ -48,7 +48,7 @@ def test_an_event_is_a_status_named_by_its_kind_and_comes_back_unchanged():
         ),
         Event(Kind.STOPPED, Reason.ASKED, detail="it was turned off"),
     ]
-    first, second = wire.event_array(events, 1).status
+    first, second = packing.event_array(events, 1).status
     assert (first.name, second.name, second.message) == (
         "learnt",
         "stopped",
@@ -60,8 +60,8 @@ def test_an_event_is_a_status_named_by_its_kind_and_comes_back_unchanged():
         "lesson",
         "1700000000.123456789",
     )
-    assert [wire.read_event(first), wire.read_event(second)] == events
-    assert wire.read_event(DiagnosticStatus(name="learnt")) is None
+    assert [packing.read_event(first), packing.read_event(second)] == events
+    assert packing.read_event(DiagnosticStatus(name="learnt")) is None
 
 
 @pytest.mark.parametrize(

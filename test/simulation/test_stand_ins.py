@@ -1,15 +1,15 @@
 """The stand-in arm is as strict as joint_trajectory_controller."""
 
 import pytest
+from builtin_interfaces.msg import Duration
 from rig import JOINTS, URDF
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
-from msoinn_ros.nodes import wire
 from msoinn_ros.simulation.ros.stand_ins import KinematicArm
 
 
 def point(seconds, **fields):
-    due = wire.Duration(sec=seconds)
+    due = Duration(sec=seconds)
     return JointTrajectoryPoint(**{"positions": [0.0] * 3, "time_from_start": due} | fields)
 
 

@@ -14,7 +14,7 @@ from msoinn_ros.arm.limits import find_limits
 from msoinn_ros.arm.settings import CommanderSettings, JointSettings
 from msoinn_ros.errors import MsoinnError
 from msoinn_ros.motion.legs import Command, Leg, command_for, least_duration
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 from msoinn_ros.simulation.arm_geometry import ARM, FINGERS
 from msoinn_ros.simulation.demonstrations import Demonstration
 from msoinn_ros.simulation.verdicts import STILLNESS, TOLERANCE, gap
@@ -41,7 +41,7 @@ class Contact:
 def at_once(goal: Mapping[str, float]) -> JointTrajectory:
     """Return a command that sets the targets of Gazebo's servos."""
     values = np.array([list(goal.values())], float)
-    return wire.joint_trajectory(Command(tuple(goal), np.zeros(1), values, 0 * values))
+    return packing.joint_trajectory(Command(tuple(goal), np.zeros(1), values, 0 * values))
 
 
 class GuidedArm:
@@ -110,7 +110,7 @@ class GuidedArm:
     def guide(self, demonstration: Demonstration) -> None:
         """Return when the arm rests at the end. If it touches anything, let go and raise."""
         command, contacts = demonstration.command, len(self.contacts)
-        self._arm.publish(wire.joint_trajectory(command))
+        self._arm.publish(packing.joint_trajectory(command))
         start, grips = self.now, deque(demonstration.grips)
 
         def is_over() -> bool:

@@ -13,7 +13,7 @@ from sensor_msgs.msg import CompressedImage
 
 from msoinn_ros.config.inputs import CameraSettings
 from msoinn_ros.errors import MsoinnError
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 from msoinn_ros.simulation.drawn_room import DrawnRoom
 from msoinn_ros.simulation.footage import Footage
 from msoinn_ros.simulation.held_cards import Cards
@@ -100,7 +100,7 @@ class SandboxCamera(Node):
 
     def _publish(self, source: str, jpeg: bytes) -> bool:
         if source == self._in_use:
-            frame = wire.compressed_image(self.get_clock().now().nanoseconds, jpeg)
+            frame = packing.compressed_image(self.get_clock().now().nanoseconds, jpeg)
             frame.header.frame_id = source
             self._frames.publish(frame)
         return source == self._in_use

@@ -16,7 +16,7 @@ from msoinn_ros.arm.description import read_joints
 from msoinn_ros.arm.settings import CommanderSettings, JointSettings
 from msoinn_ros.config.inputs import CameraSettings
 from msoinn_ros.motion.legs import Command
-from msoinn_ros.nodes import wire
+from msoinn_ros.nodes import packing, wire
 from msoinn_ros.simulation.controller import TrajectoryController
 from msoinn_ros.stamps import SECOND, nanoseconds
 from msoinn_ros.waiting import wait_for
@@ -74,7 +74,7 @@ class KinematicArm(Node):
             return self._time
 
     def _report(self, now: int) -> None:
-        self._states.publish(wire.joint_state(now, self.names, self.position))
+        self._states.publish(packing.joint_state(now, self.names, self.position))
 
     def _on_command(self, message: JointTrajectory) -> None:
         count, points = len(message.joint_names), message.points
@@ -136,7 +136,7 @@ class DrawnCamera(Node):
         jpegs, now = self._jpegs, self.get_clock().now().nanoseconds
         self._count += 1
         if jpegs:
-            self._send(wire.compressed_image(now, jpegs[self._count % len(jpegs)]))
+            self._send(packing.compressed_image(now, jpegs[self._count % len(jpegs)]))
 
     def _send(self, frame: Any) -> None:
         self._frames.publish(frame)
