@@ -34,8 +34,7 @@ class Bounds:
         """Return (n, pairs) metres that the pairs are at least apart in n configurations."""
         place, bodies = self._kinematics.place, range(len(self._kinematics.names) + 1)
         placed = np.array([[p[b].homogeneous for b in bodies] for p in map(place, configurations)])
-        rows = placed[:, :, :3].swapaxes(1, 2).reshape(3 * len(placed), -1)
-        solids = (rows @ self._mounts).reshape(len(placed), 3, self._mounts.shape[1])
+        solids = placed[:, :, :3].swapaxes(1, 2).reshape(len(placed), 3, -1) @ self._mounts
         centres = solids.take(self._centres, axis=2)
         gaps = centres[:, :, 0] - centres[:, :, 1]
         local = np.einsum("nip,niap->nap", gaps, solids.take(self._axes, axis=2))
