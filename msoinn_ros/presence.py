@@ -13,7 +13,10 @@ class Standing(str, Enum):
 
 @dataclass(frozen=True)
 class Presence:
-    """`thing` is the stamp of its first sighting, and names it until it has been seen to go."""
+    """`thing` names it until it has been seen to go.
+
+    That is the stamp of its first sighting, or of the change of view that brought it.
+    """
 
     thing: int
     standing: Standing

@@ -64,5 +64,5 @@ class Standings:
 
 def _was_still(arm: Match | None, now: int, since: int) -> bool:
     """Tell whether the arm has rested from a little before `since`. One that is not heard has."""
-    still_since = arm.showing if arm and abs(arm.stamp - now) < UNSEEN_LIMIT else None
+    still_since = arm.showing if arm and now - arm.stamp < UNSEEN_LIMIT else None
     return still_since is None or still_since <= since - _SETTLING

@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
+from statistics import median_high
 
 import numpy as np
 
@@ -37,6 +38,7 @@ class PoseHistory:
     def __init__(self) -> None:
         self._poses: deque[tuple[int, np.ndarray]] = deque()
         self._ages: deque[int] = deque(maxlen=_AGES_KEPT)
+        self._usual_age = 0
 
     def __bool__(self) -> bool:
         return bool(self._poses)
@@ -51,12 +53,14 @@ class PoseHistory:
             self._ages.clear()
         self._poses.append((stamp, pose))
         self._ages.append(clock - stamp)
+        # Not the least age: a simulated clock comes in messages too, and is sometimes the late one.
+        self._usual_age = median_high(self._ages)
         while len(self._poses) > 2 and stamp - self._poses[1][0] >= _REST_SPAN:
             self._poses.popleft()
 
     def arm_time(self, clock: int) -> int:
         """Return the time on the arm's clock, even while its latest states are held up."""
-        return max(clock - min(self._ages), self.stamp)
+        return max(clock - self._usual_age, self.stamp)
 
     def can_reach(self, stamp: int, pose: np.ndarray, limits: Limits) -> bool:
         """Tell whether an arm that keeps `limits` could be at `pose` by `stamp`."""

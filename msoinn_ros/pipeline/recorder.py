@@ -27,6 +27,7 @@ class Take:
     episode: Episode
     stamps: list[int] = field(default_factory=list)
     poses: list[tuple[float, ...]] = field(default_factory=list)
+    left_over: frozenset[int] = frozenset()  # things that were shown earlier, and have not gone
 
 
 class Recorder:
@@ -38,6 +39,7 @@ class Recorder:
         self._before = _empty_take()  # the way of the arm while no sign has begun a routine
         self._open: Take | None = None
         self._closed: deque[Take] = deque()
+        self._shown: set[int] = set()  # the things that have arrived or been held, and not gone
         self._unwound = 0  # ns by which the arm's clock has stepped back
         self.arm_stamp = 0
 
@@ -76,6 +78,9 @@ class Recorder:
 
     def follow_cue(self, match: Match, log: EpisodeLog, shift: int) -> None:
         """`shift` ns bring the cue's stamps onto the arm's clock."""
+        self._shown.intersection_update(match.things)
+        if match.presence and not match.is_just_there:
+            self._shown.add(match.presence.thing)
         if self._since is None:
             return
         since = self._since.setdefault(match.modality, match.stamp)
@@ -83,12 +88,13 @@ class Recorder:
         proven = [] if self._open else log.of_things(match.taken_away)
         for episode in filter(None, (log.of(match.showing), *proven)):
             is_long = episode.last - max(episode.start, since) >= self._teach_time
-            if is_long and not episode.is_vouched and (episode.counts or episode in proven):
+            is_shown = (episode.counts and not self._is_left_over(episode)) or episode in proven
+            if is_long and is_shown and not episode.is_vouched:
                 log.vouch(episode)
                 earlier = self._open or self._before
                 stamps, poses = _split(earlier, episode.start + shift + self._unwound)
                 self._close()
-                self._open = Take(episode, stamps, poses)
+                self._open = Take(episode, stamps, poses, frozenset(self._shown - {episode.thing}))
 
     def next_take(self) -> Take | None:
         """Return a recording that has ended, and whose sign has been learnt."""
@@ -129,6 +135,10 @@ class Recorder:
         steps = tuple(Step(None, tuple(row), is_demonstrated=True) for row in rows)
         entry = set_link(memory, entry.id, POSE, Link(steps, support=len(poses)))
         return [event_of(memory, Kind.LEARNT, Reason.RECORDED, entry), *contests(memory, entry)]
+
+    def _is_left_over(self, episode: Episode) -> bool:
+        """Tell whether it is of a thing that was shown before the open take's, and never left."""
+        return self._open is not None and episode.thing in self._open.left_over
 
     def _close(self) -> None:
         if self._open:

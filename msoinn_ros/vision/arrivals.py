@@ -1,7 +1,7 @@
 """Decide of each sign that is found whether it has just arrived, or was there all along."""
 
 from collections import deque
-from itertools import chain, takewhile
+from itertools import chain, count, takewhile
 
 import numpy as np
 
@@ -18,7 +18,7 @@ _HISTORY, _MOST_VIEWS = 3 * SECOND, 200
 _MOST_THINGS, _MOST_KEY_VIEWS = 12, 8
 _REPLACES = SECOND // 2  # in another's place, after which that one is gone
 _NEWS = SECOND * 6 // 5  # a thing that came this recently counts even if another was the sign
-_CHECK_PERIOD = SECOND // 5  # for things that have long been out of sight
+_CHECK_PERIOD = SECOND // 5  # for key views, and things that have long been out of sight
 _UNCHANGED = 0.9  # a correlation
 _UNTOUCHED = 0.7  # the share of its surroundings that a thing in a hand leaves as they were
 
@@ -34,7 +34,7 @@ class ArrivalTracker:
         self._views: deque[View] = deque(maxlen=_MOST_VIEWS)
         self._key_views: deque[View] = deque(maxlen=_MOST_KEY_VIEWS)  # of the room, long ago too
         self._things: deque[Thing] = deque(maxlen=_MOST_THINGS)  # the last sighted comes last
-        self._step = self._checked_at = self._keyed_at = 0
+        self._step = self._checked_at = 0
 
     @property
     def things(self) -> tuple[int, ...]:
@@ -69,23 +69,23 @@ class ArrivalTracker:
         around = place.cells(1.6, border=8) & ~place.cells(1.1)
         return Age.ALONE if share(view.agrees(before), around) >= _UNTOUCHED else Age.NEW
 
-    def identify(self, stamp: int, place: Place, picture: np.ndarray) -> Presence | None:
+    def identify(
+        self, stamp: int, place: Place, picture: np.ndarray, evidence: float
+    ) -> Presence | None:
         """Return what a sighting is of, or None for a part of something that is partly hidden.
 
-        `picture` is its upright (96, 96, 3) BGR picture.
+        `picture` is its upright (96, 96, 3) BGR picture, and `evidence` the log-odds of a sign.
         """
         view = next((v for v in reversed(self._views) if v.stamp <= stamp), self._views[0])
         look = look_of(picture)
-        if any(thing.is_partly_hidden(view, place, look) for thing in self._things):
+        if any(thing.is_partly_hidden(view, place, look, evidence) for thing in self._things):
             return None
-        candidates = sorted(self._things, key=lambda t: (t.place.offset(place) >= 0.2, t.unseen))
-        # Of two that claim it, the newer was a glimpse of the one that has lain there.
-        lying = (t for t in candidates if t.is_lying(view) and t.is_found_at_home(view, place))
-        if thing := next(chain(lying, (t for t in candidates if t.is_it(view, place, look))), None):
+        if thing := self._recognise(view, place, look):
             self._things.remove(thing)
             thing.sight(view, place, look)
         else:
             thing = Thing(view, place, look, *self._judge_newcomer(view, place))
+        thing.evidence = max(thing.evidence, evidence)
         self._things.append(thing)
         return thing.presence
 
@@ -102,7 +102,8 @@ class ArrivalTracker:
             if not (is_recent or is_due):
                 continue
             before, step = thing.absent, self._step if is_recent else since_check
-            thing.absent = before + step if thing.is_absent_from(view) else 0
+            is_absent = not self._is_behind_the_sign(thing, view) and thing.is_absent_from(view)
+            thing.absent = before + step if is_absent else 0
             if (
                 before < TAKEN_AWAY <= thing.absent
                 and thing.has_background_stayed(view) is not False
@@ -110,12 +111,25 @@ class ArrivalTracker:
                 taken.append(thing.presence.thing)
             if thing.absent >= GONE or self._is_replaced(thing, view):
                 self._forget(thing)
-        self._keep_key_view(view)
+        if is_due or not self._key_views:
+            self._keep_key_view(view)
         return tuple(taken)
 
-    def _judge_newcomer(self, view: View, place: Place) -> tuple[Standing, list[View]]:
+    def _recognise(self, view: View, place: Place, look: np.ndarray) -> Thing | None:
+        candidates = sorted(self._things, key=lambda t: (t.place.offset(place) >= 0.2, t.unseen))
+        lying = {thing: thing.resemblance(look) for thing in candidates if thing.is_lying(view)}
+
+        def is_it(thing: Thing) -> bool:
+            rival = max((alike for other, alike in lying.items() if other is not thing), default=0)
+            return thing.is_it(view, place, look, rival)
+
+        # Of two that claim it, the newer was a glimpse of the one that has lain there.
+        at_home = (thing for thing in lying if thing.is_found_at_home(view, place))
+        return next(chain(at_home, filter(is_it, candidates)), None)
+
+    def _judge_newcomer(self, view: View, place: Place) -> tuple[Presence, list[View]]:
         """Find the last view without it, and see what else changed when it came."""
-        patch = view.patch(place)
+        patch, present = view.patch(place), Presence(view.stamp, Standing.PRESENT)
         earlier = [v for v in reversed(self._views) if v.stamp < view.stamp]
         with_it = [
             view,
@@ -123,7 +137,7 @@ class ArrivalTracker:
         ]
         first, without = with_it[-1], earlier[len(with_it) - 1 :]
         if not without or without[0].is_dark:
-            return Standing.PRESENT, []
+            return present, []
         behind = [without[0], without[-1], *self._key_views]
         behind = [v for v in behind if v.likeness(patch, place, 0.25) <= STILL_THERE]
         was_passed_over = view.stamp - first.stamp > _NEWS and any(
@@ -133,13 +147,23 @@ class ArrivalTracker:
             key not in with_it and key.likeness(patch, place, 0.15) > _UNCHANGED
             for key in self._key_views
         ):
-            return Standing.PRESENT, behind
+            return present, behind
         before = next((v for v in without if first.stamp - v.stamp >= SECOND // 5), without[-1])
         knows_this_light = any(is_lit_like(view, key) for key in self._key_views)
         witnesses = (without[0], before, *(() if knows_this_light else self._key_views))
         if any(is_only_relit_at(view, witness, place) for witness in witnesses):
-            return Standing.PRESENT, []
-        return _standing(before, without[0], first, place), behind
+            return present, []
+        standing = _standing(before, without[0], first, place)
+        # What the arm did when the view changed counts, however much later the thing is noticed.
+        came = first.stamp if standing is Standing.WITH_VIEW else view.stamp
+        unique = next(stamp for stamp in count(came) if stamp not in self.things)
+        return Presence(unique, standing), behind
+
+    def _is_behind_the_sign(self, thing: Thing, view: View) -> bool:
+        latest = self._things[-1]
+        return (
+            latest.view is view and thing.is_lying(view) and thing.place.way_to(latest.place) < 0.7
+        )
 
     def _is_replaced(self, thing: Thing, view: View) -> bool:
         latest = self._things[-1]
@@ -154,14 +178,15 @@ class ArrivalTracker:
     def _forget(self, thing: Thing) -> None:
         """Drop a thing, and the views that would make it seem part of the room if it came again."""
         self._things.remove(thing)
-        kept = [view for view in self._key_views if view in thing.behind]
+        kept = [
+            view
+            for view in self._key_views
+            if view in thing.behind or (view.stamp > thing.view.stamp and not thing.is_in(view))
+        ]
         self._key_views = deque(kept, maxlen=_MOST_KEY_VIEWS)
 
     def _keep_key_view(self, view: View) -> None:
-        """Once a second, keep a view that is steady and new, unless something is being shown."""
-        if 0 <= view.stamp - self._keyed_at < SECOND and self._key_views:
-            return
-        self._keyed_at = view.stamp
+        """Keep a view that is new, and steady for a second, unless something is being shown."""
         if any(thing.has_arrived and thing.unseen < GONE for thing in self._things):
             return
         earlier = next(v for v in self._views if view.stamp - v.stamp <= SECOND)

@@ -12,7 +12,7 @@ from msoinn_ros.vision.arrivals import ArrivalTracker
 from msoinn_ros.vision.descriptors import open_descriptor
 from msoinn_ros.vision.finder import Finder
 from msoinn_ros.vision.places import Place
-from msoinn_ros.vision.prominence import Age
+from msoinn_ros.vision.prominence import Age, evidence
 from msoinn_ros.vision.region import Box, Region
 from msoinn_ros.vision.search_scheduler import Frame, SearchScheduler
 from msoinn_ros.vision.whole_views import WholeViewTracker
@@ -88,7 +88,7 @@ class SignCamera:
         sightings = []
         for seen_in, sign in self._finder.find(frame):
             picture, place = self._picture(seen_in, sign.region), Place.of(sign.region, seen_in.bgr)
-            if presence := self._arrivals.identify(seen_in.stamp, place, picture):
+            if presence := self._arrivals.identify(seen_in.stamp, place, picture, evidence(sign)):
                 seen = self._sighting(seen_in, sign.region, picture, presence)
                 sightings.append(replace(seen, is_word=sign.is_word))
         self.taken_away = self._arrivals.check_unseen()

@@ -28,9 +28,14 @@ class Age(Enum):
         return {Age.SETTLED: 0.2, Age.LYING: 0.05}.get(self, 1.0)
 
 
+def evidence(found: Alignment) -> float:
+    """Return the aligner's log-odds that it is a sign, allowing for how many things look plain."""
+    return found.belief - PLAIN_DOUBT * found.plainness
+
+
 def is_beyond_doubt(found: Alignment) -> bool:
     """Tell whether the aligner's word is enough."""
-    return found.belief - PLAIN_DOUBT * found.plainness >= MIN_EVIDENCE
+    return evidence(found) >= MIN_EVIDENCE
 
 
 def most_prominence(score: float, size: float, age: Age, is_followed: bool) -> float:

@@ -1,5 +1,6 @@
 """One thing in a camera's view: whether this is it again, and whether it has gone."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 
@@ -18,6 +19,7 @@ LONGEST_STEP = SECOND // 2  # the most that the time between two frames counts f
 
 _LOOK_SIZE = 16  # pixels
 _ALIKE = 0.4  # the correlation of a moving thing's looks, from one frame to the next
+_OUTSHINES = 3.0  # log-odds; no part of a thing is this much more like a sign than the whole
 _LYING = 8 * SECOND  # after which a thing gives way to any newcomer
 _TRAIL = SECOND * 7 // 10
 
@@ -36,9 +38,10 @@ class Thing:
     """
 
     def __init__(
-        self, view: View, place: Place, look: np.ndarray, standing: Standing, behind: Sequence[View]
+        self, view: View, place: Place, look: np.ndarray, presence: Presence, behind: Sequence[View]
     ) -> None:
-        self.presence, self.behind = Presence(view.stamp, standing), behind
+        self.presence, self.behind = presence, behind
+        self.evidence = -math.inf  # the best log-odds of being a sign that it has had
         self._first_view, self._first_place = view, place
         self._trail: deque[tuple[int, Place]] = deque()
         self._home = Home(view, place, look, behind)
@@ -71,8 +74,10 @@ class Thing:
         if not self.has_arrived and self._has_moved_against_its_background():
             self.regard_as(Standing.HELD)
 
-    def is_partly_hidden(self, view: View, place: Place, look: np.ndarray) -> bool:
+    def is_partly_hidden(self, view: View, place: Place, look: np.ndarray, evidence: float) -> bool:
         """Tell whether a sighting is of what shows of this thing behind something else."""
+        if evidence > self.evidence + _OUTSHINES:
+            return False  # it is a sign in front of clutter
         home = self._home
         is_whole = correlation(look, home.look) > SAME or home.likeness(view) > SAME
         return not is_whole and home.shows_through(view, place)
@@ -83,8 +88,14 @@ class Thing:
         is_there = home.place.offset(place) < 0.4 or place.encloses(home.place)
         return is_there and home.likeness(view) > SAME
 
-    def is_it(self, view: View, place: Place, look: np.ndarray) -> bool:
-        """Tell whether a sighting is of this thing."""
+    def resemblance(self, look: np.ndarray) -> float:
+        return correlation(self._look, look)
+
+    def is_it(self, view: View, place: Place, look: np.ndarray, rival: float) -> bool:
+        """Tell whether a sighting is of this thing.
+
+        `rival` is its best resemblance to any other thing that lies in the room.
+        """
         home = self._home
         if self.is_found_at_home(view, place):
             return True
@@ -92,11 +103,14 @@ class Thing:
             return True
         if home.is_kept_despite(view, place):
             return False
-        offset, likeness = self.place.offset(place), correlation(self._look, look)
+        offset, likeness = self.place.offset(place), self.resemblance(look)
         if offset < 0.25 and max(likeness, home.likeness(view)) > SAME:
             return True
         if self.unseen >= GONE:
             return False
+        is_followed = offset < 0.5 and not (self.unseen or home.has_rested)
+        if not is_followed and likeness <= max(SAME, rival) and self._has_view_changed(view, place):
+            return False  # a camera that turns brings other things to any place
         is_alike = likeness > (_ALIKE + SAME) / 2
         if offset < 0.5:
             return is_alike if home.has_rested else likeness > _ALIKE
@@ -117,6 +131,12 @@ class Thing:
         """Tell whether the camera points as it did at the first sighting; None if nothing shows."""
         outside = ~self.place.cells(1.3) & ~self._first_place.cells(1.3)
         return view.is_steady_since(self._first_view, outside)
+
+    def _has_view_changed(self, view: View, sighted: Place) -> bool:
+        """Tell whether the rest of the picture has, since the last sighting."""
+        return (
+            view.is_steady_since(self.view, ~self.place.cells(1.3) & ~sighted.cells(1.3)) is False
+        )
 
     def _has_moved_against_its_background(self) -> bool:
         first = self._first_place

@@ -243,3 +243,13 @@ def test_whatever_happens_moves_need_permission_and_keep_the_limits(events):
     for command in bench.sent:
         assert np.all((command.positions >= LOWER) & (command.positions <= UPPER))
     assert np.all(np.abs(bench.speeds) <= SPEED)
+
+
+def test_a_clock_that_was_late_for_a_moment_makes_no_later_leg_jump_ahead():
+    bench = Bench(point_period=0.01)
+    bench.run(0.1, age=-0.3)  # the joint states overtake a simulated clock
+    bench.time += 0.3
+    bench.run(0.5)
+    bench.start([0.9, 0, 0]).finish()
+    assert np.abs(bench.speeds[:, 0]).max() <= SPEED[0]
+    assert bench.position == pytest.approx([0.9, 0, 0])

@@ -103,6 +103,11 @@ def disturb(robot, scene, rng, count):
     return done
 
 
+def routine_ends(robot):
+    entries = robot.pipeline.memory.entries.values()
+    return np.array([(e.steps[0].values[0], e.steps[-1].values[0]) for e in entries if e.steps])
+
+
 def random_place(rng):
     return int(rng.integers(70, 250)), int(rng.integers(60, 180)), int(rng.integers(50, 100))
 
@@ -185,9 +190,16 @@ def test_a_copy_of_a_lying_card_begins_its_routine_when_it_is_shown(pupil):
     pupil.watch(1, room).watch(1.5, room.showing("stop", 220)).watch(4, room, angle=lambda t: t)
     pupil.watch(0.5, room, 1).watch(1.5, room.showing("turn_left again", 220, 120, 70))
     pupil.watch(2, room, angle=lambda t: 1 + t).watch(0.5, room, 2).pipeline.set_mode(Mode.RECALL)
-    entries = pupil.watch(1, room).pipeline.memory.entries.values()
-    ends = [(e.steps[0].values[0], e.steps[-1].values[0]) for e in entries if e.steps]
-    assert np.array(ends) == pytest.approx(np.array([(0, 1), (1, 2)]), abs=0.03)
+    assert routine_ends(pupil.watch(1, room)) == pytest.approx(np.array([(0, 1), (1, 2)]), abs=0.03)
+
+
+def test_a_card_that_was_put_down_does_not_take_over_the_next_routine(pupil):
+    room = ROOM.showing("turn_left", 70, 120, 70)
+    pupil.pipeline.set_mode(Mode.RECORD)
+    pupil.watch(1, ROOM).watch(1.5, room).watch(8, room, angle=lambda t: t).watch(0.5, room, 1)
+    pupil.watch(1.5, room.showing("stop", 220)).watch(4, room, angle=lambda t: 1 + t)
+    pupil.watch(0.5, room, 2).pipeline.set_mode(Mode.RECALL)
+    assert routine_ends(pupil.watch(1, room)) == pytest.approx(np.array([(0, 1), (1, 2)]), abs=0.03)
 
 
 def test_a_passer_by_does_not_make_two_showings_of_one(robot):
@@ -263,29 +275,6 @@ def test_signs_swapped_in_one_place_each_count(robot):
 def test_a_disc_that_takes_the_place_of_another_is_not_that_one_covered(robot, first, second):
     robot.watch(1, ROOM).watch(1.5, ROOM.showing(first)).watch(1.5, ROOM.showing(second))
     assert [event.kind for event in robot.events].count("shown") == 2
-
-
-def test_a_fixed_camera_takes_a_sign_while_the_arm_moves(robot):
-    robot.watch(1, ROOM, lambda t: t).watch(1, ROOM.showing("stop"), lambda t: 1 + t)
-    assert robot.moves == [0.5]
-
-
-@pytest.mark.parametrize(
-    ("room", "seconds"),
-    [*itertools.product([ROOM, Scene(room=5)], [0.1, 0.6, 3]), (WALL, 0.6), (WALL, 3)],
-)
-@pytest.mark.parametrize("mode", [Mode.RECALL, Mode.TEACH])
-def test_what_a_wrist_camera_turns_to_has_not_arrived(robot, room, seconds, mode):
-    poster = room.showing("stop", 380)
-    robot.pipeline.set_mode(mode)
-    for _ in range(2):
-        robot.watch(1.5, poster, 0)
-        robot.watch(seconds, lambda t: replace(poster, pan=150 * t), lambda t: t)
-        robot.watch(3.5, replace(poster, pan=150), 1)
-        robot.watch(seconds, lambda t: replace(poster, pan=150 - 150 * t), lambda t: 1 - t)
-    assert (robot.moves, robot.lessons) == ([], [])
-    robot.pipeline.set_mode(Mode.RECALL)
-    assert robot.watch(1, poster, 0).watch(1, poster.showing("turn_left")).moves == [-0.5]
 
 
 @pytest.mark.parametrize("between", [WALL, ROOM])

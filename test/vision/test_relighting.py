@@ -40,4 +40,4 @@ def test_light_that_swaps_bright_and_dark_brings_nothing_new(sign, standing, hid
         if frame is not after:
             tracker.check_unseen()
     picture = cv2.resize(frames[-1][180:300, 260:380], (96, 96))
-    assert tracker.identify(SECOND, PLACE, picture).standing is standing
+    assert tracker.identify(SECOND, PLACE, picture, evidence=8).standing is standing

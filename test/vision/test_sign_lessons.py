@@ -22,7 +22,9 @@ RATE = 10
 
 
 class Stage:
-    def __init__(self):
+    def __init__(self, room=None):
+        """Without a `room`, each view is of another."""
+        self.room = room
         self.pipeline = Pipeline(load_configuration())
         self.camera = CameraFeatures(CameraSettings())
         self.now = SECOND
@@ -34,9 +36,7 @@ class Stage:
         header = SimpleNamespace(stamp=SimpleNamespace(sec=0, nanosec=0))
         for index in range(-empty, seconds * RATE):
             if index == -empty or index % (2 * RATE) == 0:
-                view = (
-                    photograph(name, rng) if index >= 0 else np.full((480, 640, 3), 170, np.uint8)
-                )
+                view = self._view(name if index >= 0 else None, rng)
                 message = image("bgr8", rows_in("bgr8", view), header=header)
             self.now += SECOND // RATE
             self.pipeline.feed("arm", Sample(self.now, ARM, np.array([angle])))
@@ -44,6 +44,11 @@ class Stage:
                 found = self.pipeline.feed("camera", sample)
                 recalls += [(index / RATE, r.values[0]) for r in found if r.target == "arm"]
         return recalls
+
+    def _view(self, name, rng):
+        if name is None and self.room is None:
+            return np.full((480, 640, 3), 170, np.uint8)
+        return photograph(name, rng, room=self.room)
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +77,7 @@ def test_untaught_signs_recall_nothing(stage, name):
 @pytest.mark.parametrize("gap", [0, 0.4])
 @pytest.mark.parametrize("twin", ["speed_50", "speed_80"])
 def test_a_quick_swap_for_a_look_alike_is_a_new_showing(twin, gap):
-    stage = Stage()
+    stage = Stage(room=0)
     stage.pipeline.set_mode(Mode.TEACH)
     stage.show("speed_60", 2, 0, angle=0.6)
     stage.show(twin, 2, 0, angle=-0.6, gap=gap)
