@@ -13,6 +13,7 @@ _LOG = np.log(np.arange(256, dtype=np.float32) + 16)
 _DARK = float(_LOG[20])
 _MOST_RELIGHTING = 0.5  # in the logarithm of brightness
 LEAST_LANDMARKS = 3
+_LEAST_SLOPE = 0.25  # an edge that is nearer level than this is level alone, however strong
 _KEPT_DETAIL = 0.04  # of its variance, by which the change in a detail may vary
 _COLOURFUL = 0.05  # the spread of hues, in the logarithm of brightness, from which they count
 _COLOUR_SLACK = 0.15  # by which colours may correlate less than brightness
@@ -49,10 +50,19 @@ class View:
         return self.spread > _TEXTURE
 
     @cached_property
+    def _edges(self) -> tuple[np.ndarray, np.ndarray]:
+        """Masks of the cells with an upright edge, and of those with a level one."""
+        across, down = (by_cell(np.abs(cv2.Sobel(self.image, -1, x, 1 - x))) for x in (1, 0))
+        upright, level = (
+            self.textured & (along > np.maximum(_TEXTURE, _LEAST_SLOPE * other))
+            for along, other in ((across, down), (down, across))
+        )
+        return upright, level
+
+    @property
     def landmarks(self) -> np.ndarray:
         """A mask of the cells that any motion of the camera would change, unlike a level edge."""
-        across, down = (by_cell(np.abs(cv2.Sobel(self.image, -1, x, 1 - x))) for x in (1, 0))
-        return self.textured & (np.minimum(across, down) > _TEXTURE)
+        return np.logical_and(*self._edges)
 
     @property
     def is_dark(self) -> bool:
@@ -105,7 +115,10 @@ class View:
     def is_steady_since(self, other: "View", outside: np.ndarray) -> bool | None:
         """Tell by the cells `outside` whether the camera has stayed put; None if they cannot."""
         if np.count_nonzero(other.landmarks & outside) >= LEAST_LANDMARKS:
-            return share(self.is_same_as(other), other.landmarks & outside) >= 0.6
+            # A few faint landmarks may match by chance, but a turn changes most edges across it.
+            is_same = self.is_same_as(other)
+            is_turned = any(share(is_same, edges & outside) < 0.4 for edges in other._edges)
+            return not is_turned and share(is_same, other.landmarks & outside) >= 0.6
         changed = ~self.is_same_as(other) & other.textured & outside
         return False if np.count_nonzero(changed) >= LEAST_LANDMARKS else None
 

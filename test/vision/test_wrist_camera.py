@@ -3,10 +3,12 @@
 import itertools
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from film_set import Robot, Scene
 
 from msoinn_ros.events import Mode
+from msoinn_ros.vision.views import View
 
 ROOM, WALL = Scene(), Scene(room=None)
 
@@ -68,3 +70,15 @@ def test_a_turn_is_known_for_one_however_late_its_frames_are(robot, late):
     robot.watch(0.2, lambda t: replace(poster, pan=20 * t), lambda t: t, late)
     robot.watch(3, replace(poster, room=5, pan=150), 1, late)
     assert robot.moves == []
+
+
+@pytest.mark.parametrize(("pan", "is_steady"), [(0, True), (20, False), (45, False)])
+def test_a_turn_shows_in_a_room_whose_few_landmarks_are_faint(pan, is_steady):
+    room = np.full((240, 400, 3), 120, np.uint8)
+    room[200:] = 190  # a counter
+    room[:200, 250:] = 80  # a door
+    for left in (262, 294):  # whose handles look much the same from anywhere
+        for top in (36, 84, 132):
+            room[top : top + 3, left : left + 8] = 50
+    before, after = (View(0, room[:, left:][:, :320].copy()) for left in (0, pan))
+    assert after.is_steady_since(before, np.ones_like(before.textured)) is is_steady
