@@ -160,10 +160,10 @@ class ArrivalTracker:
         return Presence(unique, standing), behind
 
     def _is_behind_the_sign(self, thing: Thing, view: View) -> bool:
+        """Tell whether the sign that is sighted has come in front of a thing, not after it."""
         latest = self._things[-1]
-        return (
-            latest.view is view and thing.is_lying(view) and thing.place.way_to(latest.place) < 0.7
-        )
+        is_there = latest.view is view and thing.place.way_to(latest.place) < 0.7
+        return is_there and thing.is_lying(view) and thing.absent < TAKEN_AWAY
 
     def _is_replaced(self, thing: Thing, view: View) -> bool:
         latest = self._things[-1]

@@ -58,3 +58,12 @@ def test_clutter_has_not_gone_while_a_card_is_in_its_place():
     onlooker.watch(2, ROOM, "parking", FAINT)
     assert onlooker.watch(2, ROOM.showing("priority_road", 220, 120, 60), "priority_road")
     assert onlooker.watch(0.5, ROOM, "parking", FAINT) is Standing.PRESENT
+
+
+def test_a_lying_sign_has_gone_if_its_place_was_seen_empty_before_a_card_took_it():
+    onlooker, empty = Onlooker(), Scene()
+    onlooker.watch(2, ROOM, "parking")
+    onlooker.watch(0.5, empty)
+    onlooker.watch(2, empty.showing("priority_road", 220, 120, 60), "priority_road")
+    onlooker.watch(0.5, empty)
+    assert onlooker.watch(0.5, ROOM, "parking") is Standing.ARRIVED
