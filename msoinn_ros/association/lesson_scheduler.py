@@ -50,11 +50,18 @@ class LessonScheduler:
     def next_lesson(
         self, teaching: bool, associations: Associations, revisions: Mapping[str, range]
     ) -> Lesson | None:
-        for pairing in self._pairings.values():
-            new = pairing.propose(associations, revisions) if teaching else None
-            if lesson := pairing.continuation(final=bool(new) or not teaching) or new:
-                return lesson
-        return None
+        """Further views wait for new lessons, also for those that await a match of the last change.
+
+        Each change outdates the matches, so on a slow disk they would crowd those lessons out.
+        """
+        pairings = self._pairings.values()
+        if teaching:
+            for pairing in pairings:
+                if new := pairing.propose(associations, revisions):
+                    return pairing.continuation(final=True) or new
+            if any(pairing.status.reason is Reason.OUT_OF_DATE for pairing in pairings):
+                return None
+        return next(filter(None, (p.continuation(final=not teaching) for p in pairings)), None)
 
     def learnt(self, lesson: Lesson, clusters: Mapping[str, int]) -> None:
         cue, target = lesson.parts
