@@ -54,6 +54,8 @@ class Replay:
         self._client.set_mode(mode)
         topics, has_warned = self._topics, False
         for received, topic, data in self._bag.messages({t.name for t in topics.values()}):
+            if mode is Mode.TEACH:  # a showing that passed during a save would teach nothing
+                self._player.wait_until_saved()
             self._player.advance(received, rate)
             try:
                 stamp = stamp_of(topic.decode(data), received)
@@ -68,9 +70,11 @@ class Replay:
         self._tell(say)
         if mode is not Mode.RECALL:
             self._client.set_mode(Mode.RECALL)
-            time.sleep(_DRAIN)  # for the last showing to be learnt
+            time.sleep(_DRAIN)  # for the last showing's learning to begin
+            self._player.wait_until_saved()
+            saved = self._client.save()
             self._tell(say)
-            say(self._client.save())
+            say(saved)
 
     def _tell(self, say: Callable[[str], None]) -> None:
         for event in self._client.take_events():

@@ -41,6 +41,8 @@ class MemoryKeeper:
         self.trouble = ""  # why the last save failed
         self._requests = wire.REQUESTS.publisher(node)
         self._updates = {m: wire.updates(m).publisher(node) for m in associator.revisions.valid}
+        self._busy, self._was_busy = wire.BUSY.publisher(node), False
+        self._busy.publish(False)
         self._edits: deque[tuple[Callable[[], Edit] | None, Answer]] = deque()
         self._proposals: deque[Proposal] = deque()
         self._asked = math.inf
@@ -79,6 +81,15 @@ class MemoryKeeper:
 
     def work(self) -> None:
         """Start the next change, unless one is under way."""
+        self._start_next()
+        if self._associator.jobs.is_busy != self._was_busy:
+            self._was_busy = not self._was_busy
+            self._busy.publish(self._was_busy)
+
+    def close(self) -> None:
+        self._writer.close()
+
+    def _start_next(self) -> None:
         while self._proposals and not self._writer.busy:
             if change := self._associator.jobs.collect(self._proposals.popleft()):
                 self._save(change)
@@ -92,9 +103,6 @@ class MemoryKeeper:
             self._requests.publish(job)
         elif job:
             self._save(job)
-
-    def close(self) -> None:
-        self._writer.close()
 
     def _start_edit(self, make_edit: Callable[[], Edit] | None, answer: Answer) -> None:
         associator, now = self._associator, self._node.get_clock().now().nanoseconds

@@ -20,6 +20,7 @@ CLOCK, DESCRIPTION = "clock", "inputs/robot_description"  # within the namespace
 _CLOCK_STEP = SECOND // 100
 _MOST_CATCHING_UP = 0.05  # s
 _PATIENCE = 2.0  # s for an input to get through
+_LONGEST_CHANGE = 30.0  # s, after which the associator is taken to have died in it
 
 
 class Player(Node):
@@ -46,6 +47,9 @@ class Player(Node):
             is_cue = modality in configuration.associator.pose_cues
             furthest = wire.judgements(modality) if is_cue else wire.matches(modality)
             furthest.subscribe(self, throttle.passed)
+        self._idle = threading.Event()
+        self._idle.set()
+        wire.BUSY.subscribe(self, lambda busy: self._idle.clear() if busy else self._idle.set())
 
     @property
     def is_heard(self) -> bool:
@@ -73,6 +77,11 @@ class Player(Node):
         """Publish a serialised message, once the nodes are ready for it."""
         self._throttles[modality].admit(stamp, received)
         self._outlets[modality].publish(data)
+
+    def wait_until_saved(self) -> None:
+        """Return once the associator has no change of the memory under way."""
+        if not self._idle.wait(_LONGEST_CHANGE):
+            self._idle.set()
 
 
 def _slack(configuration: Configuration, modality: str) -> float:

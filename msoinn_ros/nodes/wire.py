@@ -126,6 +126,7 @@ class Sender(Generic[T]):
 MODE: Channel[Permission] = Channel("msoinn/mode", LATEST, Permission)
 ORDERS: Channel[Order] = Channel("msoinn/orders", LATEST, Order)
 MAP_REVISION: Channel[int] = Channel("msoinn/map_revision", LATEST, int)  # the commander's
+BUSY: Channel[bool] = Channel("msoinn/busy", LATCHED, bool)  # the associator, with a change
 REQUESTS: Channel[Request] = Channel("msoinn/requests", STREAM, Request)
 POSE_PREVIEWS: Channel[dict[str, float]] = Channel(
     f"msoinn/{POSE}/previews", LATEST, Mapping[str, float]

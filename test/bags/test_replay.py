@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 
 import parts
 import pytest
@@ -22,6 +23,14 @@ from msoinn_ros.processes import MSOINN, running
 from msoinn_ros.waiting import wait_for
 
 NAMESPACE = f"replay_{os.getpid()}"
+WITH_A_SLOW_DISK = """
+import sys, time
+from msoinn_ros.cli import main
+from msoinn_ros.memory.store import MemoryStore
+save = MemoryStore.save
+MemoryStore.save = lambda *arguments: time.sleep(1.5) or save(*arguments)
+main(sys.argv[1:])
+"""
 
 
 def replay(watcher, *words):
@@ -47,10 +56,12 @@ def replay(watcher, *words):
     return printed, topics
 
 
-def launched(config):
+def launched(*files, memory=None, program=MSOINN):
     """Start the nodes ahead of the replay, as its launch file does."""
-    configuration = load_configuration([config], [], NAMESPACE)
-    return running(nodes_command(NAMESPACE, configuration, [config], [], memory=None))
+    configuration = load_configuration(files, [], NAMESPACE)
+    return running(
+        [*program, *nodes_command(NAMESPACE, configuration, files, [], memory)[len(MSOINN) :]]
+    )
 
 
 def test_a_replay_teaches_and_recalls_every_modality_apart_from_a_real_arm(ros, tmp_path):
@@ -97,6 +108,18 @@ def test_a_replay_teaches_and_recalls_every_modality_apart_from_a_real_arm(ros, 
     poses = [dict(zip(pose.name, pose.position, strict=True)) for pose in watcher.recalls]
     assert poses == [dict(zip(JOINTS, pose, strict=True)) for pose in LESSONS.values()]
     assert "recognised: pose elbow=0.200 shoulder=0.800 wrist=-0.300" in printed
+
+
+def test_a_replay_loses_no_lesson_to_a_slow_disk(ros, tmp_path):
+    lessons = LESSONS | {"danger": (-1.0, 0.4, 0.0)}
+    bag, folder = write_bag(tmp_path / "lessons", showings(lessons)), tmp_path / "memory"
+    slow = (sys.executable, "-c", WITH_A_SLOW_DISK)
+    with spinning(watcher := Probe(NAMESPACE)), launched(memory=folder, program=slow):
+        printed, _ = replay(watcher, bag, "--teach", "--no-nodes")
+    memory = load_memory(folder)
+    poses = [memory.pose(entry) for entry in memory.entries.values()]
+    assert poses == [pytest.approx(dict(zip(JOINTS, pose))) for pose in lessons.values()]
+    assert printed.count("learnt sign") == len(lessons)
 
 
 @pytest.mark.parametrize(
