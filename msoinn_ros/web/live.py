@@ -136,7 +136,8 @@ class Live:
                 case "drawn":
                     page.allow_frame()
                 case "stop":
-                    self._carry_out(page, "page", self._switch.stop)
+                    stopping = self._carry_out(page, "page", self._switch.stop)
+                    stopping.add_done_callback(lambda _: page.update("stop_answered", {}))
                 case "motion_on":
                     self._carry_out(page, "arm", partial(self._switch.turn_on, page))
                 case "mode":
@@ -150,7 +151,7 @@ class Live:
 
     def _carry_out(
         self, page: Connection, place: str, act: Callable[[], Awaitable[object]]
-    ) -> None:
+    ) -> asyncio.Future[None]:
         """Go on listening meanwhile, so that a stop can overtake it."""
 
         async def attempt() -> None:
@@ -161,6 +162,7 @@ class Live:
 
         self._tasks.add(task := asyncio.ensure_future(attempt()))
         task.add_done_callback(self._tasks.discard)
+        return task
 
     async def _stop(self, _: web.Request) -> web.Response:
         return web.json_response({"words": await self._switch.stop()})

@@ -96,6 +96,36 @@ def test_a_server_that_hangs_ends_motion_and_the_page_shows_the_loss(rig, server
     expect(page.get_by_role("alert")).to_be_empty()
 
 
+def test_a_stop_that_goes_down_with_the_connection_is_sent_again(rig, page):
+    def fail_at_a_stop(socket):
+        far = socket.connect_to_server()
+        socket.on_message(lambda text: socket.close() if '"stop"' in text else far.send(text))
+
+    page.route_web_socket("**/api/live", fail_at_a_stop)
+    page.reload()
+    rig.client.enable_motion()  # which no page has to attend
+    expect(page.locator("#motion")).to_have_text("Motion on")
+    page.keyboard.press("Space")
+    expect(page.locator("#motion")).to_have_text("Motion off")
+    assert_stopped(rig, "asked")
+
+
+def test_an_answered_stop_is_not_sent_again(rig, server, page):
+    rig.client.enable_motion()
+    expect(page.locator("#motion")).to_have_text("Motion on")
+    page.keyboard.press("Space")
+    expect(page.locator("#motion")).to_have_text("Motion off")
+    rig.client.enable_motion()
+    expect(page.locator("#motion")).to_have_text("Motion on")
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        expect(page.locator("#motion")).to_have_text("Motion unknown")
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+    rig.watch(1)
+    expect(page.locator("#motion")).to_have_text("Motion on")
+
+
 def test_a_refusal_of_motion_comes_with_its_remedy(rig, page):
     choose_mode(page, "Teach")
     button(page, "Turn motion on").click()

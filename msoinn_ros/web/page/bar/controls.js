@@ -2,11 +2,13 @@
 
 import { post, wordsOf } from "../core/api.js";
 import { find, press } from "../core/dom.js";
-import { send } from "../core/link.js";
+import { send, stopAnswered } from "../core/link.js";
 import { connection, state } from "../core/signals.js";
 import { toast } from "../core/toasts.js";
 
 const MOTION = { off: "Motion off", on: "Motion on", moving: "Moving", stopping: "Stopping" };
+
+let awaitsAnswer = false;
 
 export function startControls() {
   const modes = find("modes", HTMLFieldSetElement);
@@ -21,6 +23,10 @@ export function startControls() {
   find("stop").onpointerdown = stop;
   addEventListener("keydown", onKey, true);
   addEventListener("keyup", onKey, true);
+  stopAnswered.on(() => {
+    awaitsAnswer = false;
+  });
+  connection.on(() => awaitsAnswer && stop());
 
   /** @param {Partial<State>} now */
   function show(now) {
@@ -34,8 +40,10 @@ export function startControls() {
   show({});
 }
 
+/** A connection that fails may take the stop or its answer with it, so it is then sent again. */
 function stop() {
-  if (send("stop") && connection.value === "live") return;
+  awaitsAnswer = send("stop") && connection.value === "live";
+  if (awaitsAnswer) return;
   post("stop").catch((error) => {
     toast("bad", `not stopped: ${wordsOf(error)}`, "If the arm moves, use its emergency stop.");
   });

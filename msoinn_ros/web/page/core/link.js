@@ -11,6 +11,9 @@ const RETRY = 500;
 /** Each frame as it comes. The next comes once "drawn" is sent. */
 export const incoming = new Signal(/** @type {Frame | null} */ (null));
 
+/** Set once the server has carried out a stop, or has said why it could not. */
+export const stopAnswered = new Signal(null);
+
 /** @type {WebSocket | null} */
 let socket = null;
 let heardAt = 0;
@@ -87,6 +90,7 @@ function hear(message) {
   if (message.type === "frame") incoming.set(message);
   else if (message.type === "pose") hearPose(message);
   else if (message.type === "notice") notice.set(message);
+  else if (message.type === "stop_answered") stopAnswered.set(null);
   else if (ageOf(message) < STALE) {
     heardAt = performance.now();
     show("live");
