@@ -36,6 +36,7 @@ NODES = (
 )
 # The watchdog is given more time than usual, because the tests share a small machine.
 SETTINGS = (f"arm_commander.joints={','.join(JOINTS)}", "arm_commander.stale_after=1.5")
+PATIENCE = 120  # s before a wait is given up; a shared machine can all but stand still for a minute
 _numbers = itertools.count()
 
 
@@ -90,7 +91,7 @@ class Rig:
     def __init__(self, stack, memory, settings, urdf):
         self.namespace = f"rig_{os.getpid()}_{next(_numbers)}"
         self.memory, self.settings, self.processes, self._stack = memory, settings, {}, stack
-        self.client = stack.enter_context(Client(self.namespace))
+        self.client = stack.enter_context(Client(self.namespace, PATIENCE))
         self.probe = Probe(self.namespace)
         self.arm = FaultyArm(self.namespace, JOINTS, urdf)
         self.camera = FaultyCamera(self.namespace)
@@ -117,7 +118,7 @@ class Rig:
         """Wait until every running node has reported, and frames get all the way through."""
         self.client._reports._latest.clear()
         alive = {node for node, process in self.processes.items() if process.poll() is None}
-        self._wait(lambda: alive <= self.client.reports.keys(), f"{alive} to report", 120)
+        self._wait(lambda: alive <= self.client.reports.keys(), f"{alive} to report")
         self._wait(self.client.is_ready, "all inputs to arrive")
         self.watch(0.1)
         self._wait(lambda: self.judgements[-1].reason != "out_of_date", "the camera's network")
@@ -125,9 +126,9 @@ class Rig:
     def wait_until_said(self, node, words):
         self._wait(lambda: words in self.client.says(node), f"{node} to say {words!r}")
 
-    def _wait(self, condition, what, timeout=30):
+    def _wait(self, condition, what):
         try:
-            wait_for(condition, what, timeout)
+            wait_for(condition, what, PATIENCE)
         except MsoinnError as error:
             said = {name: status.words for name, status in self.client.reports.items()}
             raise AssertionError(f"{error}; the nodes say {said}") from None

@@ -13,7 +13,7 @@ import pytest
 
 from msoinn_ros.processes import MSOINN, running
 
-PATIENCE = 40_000  # ms
+PATIENCE = 120_000  # ms, as long as that of a rig
 QUIET = ("--disable-gpu", "--disable-background-networking", "--disable-component-update")
 
 
