@@ -64,8 +64,8 @@ class LessonScheduler:
         return next(filter(None, (p.continuation(final=not teaching) for p in pairings)), None)
 
     def learnt(self, lesson: Lesson, clusters: Mapping[str, int]) -> None:
-        cue, target = lesson.parts
-        self._pairings[cue, target].learnt(lesson, clusters)
+        for pairing in self._pairings.values():
+            pairing.learnt(lesson, clusters)
 
     def dismiss(self, in_view: bool = True) -> None:
         """Close open lessons, and with `in_view` learn nothing more from present showings."""

@@ -159,9 +159,13 @@ class Pairing:
         return None
 
     def learnt(self, lesson: Lesson, clusters: Mapping[str, int]) -> None:
-        """Record that `lesson` is in the memory, and which clusters it ended in."""
-        parts = {n: Part(p.showing, (clusters[n],), p.shift) for n, p in lesson.parts.items()}
-        self._spent, self._open = parts[self.cue].showing, replace(lesson, parts=parts)
+        """Record that any pairing's `lesson` is in the memory, and which clusters it ended in."""
+        placed = {(name, part.showing): clusters[name] for name, part in lesson.parts.items()}
+        if tuple(lesson.parts) != (self.cue, self.target):
+            if waiting := self._unproven:  # or it would make a second entry of the same showing
+                waiting.lesson = _joining(waiting.lesson, placed)
+            return
+        self._spent, self._open = lesson.parts[self.cue].showing, _joining(lesson, placed)
         if not lesson.continues:
             self._unproven = None  # it was placed among the entries as they were
             self._closes = lesson.start + LONGEST_LESSON
@@ -194,6 +198,16 @@ class Pairing:
     def _wait(self, reason: Reason, modality: str, progress: float = 0.0) -> Lesson | None:
         self.status = Status(reason, modality, progress=progress)
         return None
+
+
+def _joining(lesson: Lesson, placed: Mapping[tuple[str, int | None], int]) -> Lesson:
+    """Return it with each part in the cluster that `placed` has for its modality and showing."""
+    parts = {
+        name: Part(part.showing, (placed[name, part.showing],), part.shift)
+        for name, part in lesson.parts.items()
+        if (name, part.showing) in placed
+    }
+    return replace(lesson, parts={**lesson.parts, **parts})
 
 
 def place_views(

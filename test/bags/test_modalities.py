@@ -45,6 +45,15 @@ def test_the_worked_example(tmp_path, monkeypatch):
         assert [found.picture for found in recalls] == pictures
 
 
+def test_a_sign_that_is_up_from_the_first_frame_is_one_entry_with_both_its_links(tmp_path):
+    (tmp_path / "load.yaml").write_text(parts.CONFIG)
+    sign, pose = next(iter(LESSONS.items()))
+    bag = write_bag(tmp_path / "bag", parts.lessons(lessons=[(sign, pose), (None, pose)], gap=0))
+    msoinn("teach", bag, "--config", tmp_path / "load.yaml", "--memory", tmp_path / "memory")
+    entries = load_memory(tmp_path / "memory").entries.values()
+    assert [{*entry.links} for entry in entries if entry.modality == "camera"] == [{"arm", "load"}]
+
+
 def test_a_second_camera_and_two_vectors_on_one_topic_each_recall(tmp_path):
     def touch(pose):
         layout = message("std_msgs/MultiArrayLayout", [], 0)
