@@ -25,13 +25,14 @@ class VectorLearner(Learner):
     def retune(self, settings: LearnerSettings) -> None:
         """Use these radii from the next input on. What has been learnt stays as it is."""
         self._tuned, self._radii = settings, settings.radii
-        self._tracker.change_radius = settings.scale * settings.change_radius
-        self._tracker.leap_radius = settings.radii.same
+        self._tracker.change_radius, self._tracker.leap_radius = self._showing_radii()
 
     def _new_tracker(self) -> ShowingTracker:
-        tuned = self._tuned
-        change_radius = tuned.scale * tuned.change_radius
-        return ShowingTracker(change_radius, tuned.radii.same, tuned.smoothing, tuned.patience)
+        return ShowingTracker(*self._showing_radii(), self._tuned.smoothing, self._tuned.patience)
+
+    def _showing_radii(self) -> tuple[float, float]:
+        """Return how far an input may drift, and how far it may leap, within one showing."""
+        return self._tuned.scale * self._tuned.change_radius, self._radii.same
 
     def _learn(self, network: Network, lesson: Lesson, part: Part, inputs: list[Input]) -> Growth:
         before = [node for cluster in part.clusters for node in self._nodes.members(cluster)]
