@@ -11,6 +11,7 @@ from sensor_msgs.msg import CompressedImage, JointState
 
 from msoinn_ros.cli import main
 from msoinn_ros.memory.store import MAIN
+from msoinn_ros.nodes import wire
 from msoinn_ros.stamps import SECOND, stamp_of
 from msoinn_ros.waiting import wait_for
 
@@ -42,7 +43,7 @@ def offline(tmp_path_factory):
 
 
 class Lockstep:
-    """Publishes entries, and waits for each frame to be judged so that none is dropped."""
+    """Publishes entries, and as offline waits for each frame's judgement and for each save."""
 
     def __init__(self, rig):
         self.rig, node = rig, rig.probe
@@ -50,6 +51,8 @@ class Lockstep:
             CAMERA: node.create_publisher(CompressedImage, CAMERA[1:], 10),
             JOINT_STATES: node.create_publisher(JointState, JOINT_STATES[1:], 10),
         }
+        self._busy = [False]
+        wire.BUSY.subscribe(node, self._busy.append)
         rig.camera.show(None)
         rig.arm.silent = True
         for nodes in APART[:-1]:
@@ -80,6 +83,7 @@ class Lockstep:
             self._send(stamp, topic, message)
             if topic == CAMERA:
                 wait_for(partial(self._is_judged, stamp, message), "the frame's judgement")
+                wait_for(lambda: not self._busy[-1], "the change to be saved")
         rows = []
         for recall in rig.probe.recalls[count:]:
             pose = dict(zip(recall.name, recall.position))

@@ -138,7 +138,7 @@ def test_malformed_messages_on_every_internal_topic_are_dropped_and_named(rig):
         topic
         for topic, kinds in rig.probe.get_topic_names_and_types()
         if topic.startswith(f"/{rig.namespace}/msoinn/") and kinds == ["std_msgs/msg/String"]
-        if not topic.endswith(("announcements", "judgements", "previews"))
+        if not topic.endswith(("announcements", "busy", "judgements", "previews"))
     ]
     assert len(topics) == 11
     publishers = [rig.probe.create_publisher(String, topic, LASTING) for topic in topics]
