@@ -92,8 +92,20 @@ def test_without_nodes_the_page_says_so_and_a_stop_is_not_passed_off_as_done(ser
         expect(page.locator("#motion")).to_have_text("Motion unknown")
         expect(button(page, "Teach")).to_be_disabled()
         page.keyboard.press("Space")
-        expect(page.locator("#toasts")).to_contain_text("The stop was not confirmed")
+        expect(page.locator("#toasts")).to_contain_text("stop was not confirmed")
 
         page.context.clear_cookies()
         assert page.goto(f"http://{server.host}/").status == 401
         expect(page.locator("body")).to_contain_text("with its token")
+
+
+def test_a_failed_stop_is_told_although_the_connection_broke_meanwhile(server, browser):
+    with open_page(browser, server) as page:
+        expect(page.get_by_role("alert")).to_contain_text("No nodes are running")
+        page.keyboard.press("Space")
+        server.process.send_signal(signal.SIGSTOP)
+        try:
+            page.wait_for_event("websocket")  # it has given its connection up, and tries another
+        finally:
+            server.process.send_signal(signal.SIGCONT)
+        expect(page.locator("#toasts")).to_contain_text("stop was not confirmed")
