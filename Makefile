@@ -24,6 +24,7 @@ test: $(CHECKED) $(if $(NPM),node_modules/installed)
 	$(RUN) ruff format --check
 	$(RUN) mypy
 	$(if $(NPM),npm run --silent check,@echo "Skipped the page's lint and type check, which need npm.")
+	$(RUN) compileall -q msoinn_ros  # as an installation would; the tests start many processes
 	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(RUN) pytest -p xdist --numprocesses=$(WORKERS) --dist=loadfile
 
 sim:
