@@ -15,9 +15,6 @@ try: $(INSTALLED)
 demo: $(INSTALLED)
 	$(RUN) msoinn_ros demo
 
-# The tests of live nodes mostly wait, so three workers suit two cores.
-WORKERS ?= 3
-# Plugins that a sourced ROS brings along are written for its own, older pytest.
 test: export MSOINN_REQUIRE_PINOCCHIO = 1
 test: $(CHECKED) $(if $(NPM),node_modules/installed)
 	$(RUN) ruff check
@@ -25,7 +22,7 @@ test: $(CHECKED) $(if $(NPM),node_modules/installed)
 	$(RUN) mypy
 	$(if $(NPM),npm run --silent check,@echo "Skipped the page's lint and type check, which need npm.")
 	$(RUN) compileall -q msoinn_ros  # as an installation would; the tests start many processes
-	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(RUN) pytest -p xdist --numprocesses=$(WORKERS) --dist=loadfile
+	scripts/run-tests .venv/bin/python
 
 sim:
 	scripts/sim $(ARGS)
