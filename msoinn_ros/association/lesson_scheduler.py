@@ -41,11 +41,15 @@ class LessonScheduler:
         """Start teaching: what was steady before now does not count."""
         for pairing in self._pairings.values():
             pairing.begin()
-        self.dismiss(in_view=False)
 
     def shift(self, cue: str, target: str) -> int:
         """Return the nanoseconds that bring the cue's stamps onto the target's clock."""
         return self._pairings[cue, target].offset.shift
+
+    def keep_due(self, associations: Associations, revisions: Mapping[str, range]) -> None:
+        """Note the lessons that are given while another job is under way."""
+        for pairing in self._pairings.values():
+            pairing.propose(associations, revisions)
 
     def next_lesson(
         self, teaching: bool, associations: Associations, revisions: Mapping[str, range]
@@ -55,6 +59,8 @@ class LessonScheduler:
         Each change outdates the matches, so on a slow disk they would crowd those lessons out.
         """
         pairings = self._pairings.values()
+        if overdue := next(filter(None, (p.overdue(teaching) for p in pairings)), None):
+            return overdue
         if teaching:
             for pairing in pairings:
                 if new := pairing.propose(associations, revisions):

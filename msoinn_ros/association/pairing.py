@@ -1,26 +1,37 @@
 """Notice that two modalities were steady together, and say what should be learnt from it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from msoinn_ros.association.lessons import LONGEST_LESSON, Lesson, Part
-from msoinn_ros.association.links import Associations, Partner, State
+from msoinn_ros.association.links import Associations, Partner
 from msoinn_ros.association.matches import UNSEEN_LIMIT, Match
 from msoinn_ros.association.offsets import LARGEST_OFFSET, StampOffset
+from msoinn_ros.association.placing import place_views
 from msoinn_ros.association.standings import PerThing
-from msoinn_ros.association.timeline import Timeline, typical_distances
+from msoinn_ros.association.timeline import Timeline
 from msoinn_ros.events import Reason, Status
 from msoinn_ros.stamps import JITTER, SECOND
 
 MOST_SKEW = SECOND // 2
 LEFT_TOGETHER = SECOND * 3 // 20  # a thing that outlasts a hold by more was left behind by the arm
 _ANY_CLUSTER = -1
+_MOST_TRIES = 10  # a learner may hear a request before the change that preceded it
 
 
 @dataclass(frozen=True)
 class Rules:
     teach_time: int
     reteach_time: int
+
+
+@dataclass
+class _Due:
+    """A lesson that has been given, and is not in the memory yet."""
+
+    lesson: Lesson
+    thing: int | None
+    tries: int = 0  # since its showing or hold ended
 
 
 @dataclass
@@ -37,7 +48,8 @@ class Pairing:
     """Watches one cue and one target modality. Each showing of the cue teaches at most once.
 
     A lesson is proposed as soon as the two have been steady together for long enough. While they
-    stay so, each further second is proposed as its continuation.
+    stay so, each further second is proposed as its continuation. One that could not be learnt
+    while they lasted is overdue.
     """
 
     def __init__(
@@ -52,7 +64,7 @@ class Pairing:
         self._spent: int | None = None
         self._taught = PerThing()  # the cluster that each of a camera's things has taught
         self._unproven: _Unproven | None = None
-        self._thing: int | None = None  # that the last proposal was of
+        self._due: _Due | None = None
         self._open: Lesson | None = None
         self._closes = 0
         self.status = Status(Reason.NO_INPUT, cue)  # why nothing is being learnt
@@ -72,7 +84,7 @@ class Pairing:
 
     def begin(self) -> None:
         """Let nothing count that was steady before now."""
-        self._unproven = None
+        self._open = self._unproven = None
         for name, timeline in ((self.cue, self._cue), (self.target, self._target)):
             self._since[name] = timeline.latest.stamp if timeline.latest else 0
 
@@ -82,8 +94,8 @@ class Pairing:
         `revisions` are those of each network in which all that is taught stands as it does now.
         """
         if (waiting := self._unproven) and waiting.is_proven:
-            self._unproven, self._thing = None, waiting.thing
-            return waiting.lesson
+            self._unproven = None
+            return self._keep(waiting.lesson, waiting.thing)
         cue, target = self._cue.latest, self._target.latest
         if cue is None or target is None:
             return self._wait(Reason.NO_INPUT, self.target if cue else self.cue)
@@ -136,8 +148,18 @@ class Pairing:
         if cue.presence and cue.is_just_there:
             self._unproven = _Unproven(lesson, cue.presence.thing, cue.stamp + shift)
             return self._wait(Reason.UNPROVEN, self.cue)
-        self._thing = thing
-        return lesson
+        return self._keep(lesson, thing)
+
+    def overdue(self, teaching: bool) -> Lesson | None:
+        """Return the lesson that is still to be learnt, once `propose` can no longer give it."""
+        due = self._due
+        if due is None or (teaching and self._is_up(due.lesson)):
+            return None
+        due.tries += 1
+        if due.tries > _MOST_TRIES:
+            self._due = None
+            return None
+        return due.lesson
 
     def continuation(self, final: bool) -> Lesson | None:
         """Return the views that have gathered since the open lesson, each second or if `final`."""
@@ -162,23 +184,37 @@ class Pairing:
         """Record that any pairing's `lesson` is in the memory, and which clusters it ended in."""
         placed = {(name, part.showing): clusters[name] for name, part in lesson.parts.items()}
         if tuple(lesson.parts) != (self.cue, self.target):
-            if waiting := self._unproven:  # or it would make a second entry of the same showing
-                waiting.lesson = _joining(waiting.lesson, placed)
+            for waiting in (self._unproven, self._due):
+                if waiting:  # or it would make a second entry of the same showing
+                    waiting.lesson = _joining(waiting.lesson, placed)
             return
         self._spent, self._open = lesson.parts[self.cue].showing, _joining(lesson, placed)
         if not lesson.continues:
             self._unproven = None  # it was placed among the entries as they were
             self._closes = lesson.start + LONGEST_LESSON
-            if self._thing is not None:
-                self._taught.put(self._thing, clusters[self.cue])
+            due, self._due = self._due, None
+            if due and due.thing is not None:
+                self._taught.put(due.thing, clusters[self.cue])
 
     def dismiss(self, seen: Match | None) -> None:
-        """Learn no more from the open lesson, nor from what `seen` is a match of."""
-        self._open = self._unproven = None
+        """Learn no more from the lessons so far, nor from what `seen` is a match of."""
+        self._open = self._unproven = self._due = None
         if seen:
             self._spent = seen.showing
             if seen.presence:
                 self._taught.put(seen.presence.thing, _ANY_CLUSTER)
+
+    def _keep(self, lesson: Lesson, thing: int | None) -> Lesson | None:
+        """Make it the lesson that is due, unless that of an earlier showing still is."""
+        if self._due and not self._is_up(self._due.lesson):
+            return None
+        self._due = _Due(lesson, thing)
+        return lesson
+
+    def _is_up(self, lesson: Lesson) -> bool:
+        latest = (timeline.latest for timeline in (self._cue, self._target))
+        showings = [match and match.showing for match in latest]
+        return showings == [part.showing for part in lesson.parts.values()]
 
     def _time_together(self, cue: int, target: int, start: int, end: int) -> int:
         """Return for how many nanoseconds of a window both of two showings were seen."""
@@ -208,25 +244,3 @@ def _joining(lesson: Lesson, placed: Mapping[tuple[str, int | None], int]) -> Le
         if (name, part.showing) in placed
     }
     return replace(lesson, parts={**lesson.parts, **parts})
-
-
-def place_views(
-    views: Sequence[Match], associations: Associations, taught: tuple[str, Partner] | None = None
-) -> Part:
-    """Return the one entry that the views of a showing are of, if there is one.
-
-    They are if they typically lie within `same` of it, or if one view does and it already has the
-    answer that is being `taught`. A lesson never joins two entries.
-    """
-    modality, showing, same = views[-1].modality, views[-1].showing, views[-1].radii.same
-    touched, seen = None, None
-    for typical, least, cluster in typical_distances(views):
-        state = associations.state(modality, cluster)
-        if state is State.SEEN:
-            seen = cluster if seen is None and typical <= same else seen
-        elif state and typical <= same:
-            return Part(showing, (cluster,))
-        elif taught and touched is None and least <= same:
-            partner = associations.partner(modality, cluster, taught[0])
-            touched = cluster if partner and associations.agree(partner, taught[1]) else None
-    return Part(showing, supersedes=seen) if touched is None else Part(showing, (touched,))

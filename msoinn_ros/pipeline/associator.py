@@ -118,6 +118,8 @@ class Associator:
             arm, shift = self._lessons.timelines[POSE].latest, self.shift(modality)
             match = self._standings[modality].settle(match, arm, shift)
         self._lessons.notice(match)
+        if self.jobs.is_busy and self.mode is Mode.TEACH and not self._is_paper:
+            self._lessons.keep_due(self.memory, self.revisions.valid)
         self._watcher.follow(match)
         if modality == POSE:
             self.recorder.follow_arm(match)

@@ -12,7 +12,7 @@ from msoinn_ros.association.lessons import Lesson, Part
 from msoinn_ros.association.links import State
 from msoinn_ros.association.matches import Match
 from msoinn_ros.association.observation import Observer, Occasion
-from msoinn_ros.association.pairing import place_views
+from msoinn_ros.association.placing import place_views
 from msoinn_ros.association.recognition import judge
 from msoinn_ros.association.timeline import typical_distances
 from msoinn_ros.config.associator import AssociatorSettings
