@@ -25,6 +25,7 @@ from msoinn_ros.layout import POSE
 from msoinn_ros.nodes.associator import AssociatorNode
 from msoinn_ros.nodes.camera import CameraNode
 from msoinn_ros.nodes.commander import CommanderNode
+from msoinn_ros.nodes.data_port import random_data_port
 from msoinn_ros.nodes.executor import PipelineExecutor
 from msoinn_ros.nodes.joints import JointsNode
 from msoinn_ros.nodes.learner import LearnerNode
@@ -54,7 +55,8 @@ def run_nodes(
         for name, make in _factories(configuration).items():
             if name in names:
                 try:
-                    node = make(configuration, namespace)
+                    with random_data_port():
+                        node = make(configuration, namespace)
                 except NameValidationException as error:
                     raise MsoinnError(f"{name}: {error}") from error
                 stack.callback(node.destroy_node)
