@@ -111,7 +111,7 @@ class Client:
         reports = self.reports
         reports.pop(COMMANDER, None)
         is_healthy = all(report.is_ok for report in reports.values())
-        is_current = self._code(ASSOCIATOR, "reason") != Reason.OUT_OF_DATE
+        is_current = not self._code(ASSOCIATOR, "lagging")
         return is_healthy and is_current and {ASSOCIATOR, learner_node(POSE)} <= reports.keys()
 
     def wait_until_ready(self) -> None:

@@ -29,6 +29,7 @@ from msoinn_ros.nodes.memory_keeper import MemoryKeeper
 from msoinn_ros.nodes.stage import ERROR, OK, SILENCE, WARN, Health, StageNode
 from msoinn_ros.pipeline.associator import Associator
 from msoinn_ros.pipeline.recaller import Recall
+from msoinn_ros.pipeline.replication import NO_REVISION
 from msoinn_ros.wording import announcement
 
 _PATIENCE = 3.0  # s for `msoinn memory` to finish with the folder, and for a last routine
@@ -43,6 +44,7 @@ class AssociatorNode(StageNode):
         self._associator = Associator(configuration, store.load(), time.time_ns())
         self._associator.set_mode(Mode(settings.mode))
         self._heard = dict.fromkeys(settings.modalities, -math.inf)
+        self._revisions = dict.fromkeys(settings.modalities, NO_REVISION)  # of the latest matches
         self._whereabouts = {
             "host": socket.gethostname(),
             "memory": str(folder.absolute()),
@@ -81,7 +83,10 @@ class AssociatorNode(StageNode):
         return level, f"{self._associator.mode}: {self._associator.words(status)}"
 
     def codes(self) -> dict[str, str]:
-        return {"mode": self._associator.mode, "reason": self._status().reason} | self._whereabouts
+        mode, valid = self._associator.mode, self._associator.revisions.valid
+        lagging = [m for m in valid if self._is_silent(m) or self._revisions[m] not in valid[m]]
+        codes = {"mode": mode, "reason": self._status().reason, "lagging": " ".join(lagging)}
+        return codes | self._whereabouts
 
     def tick(self) -> None:
         self._keeper.tick()
@@ -118,7 +123,7 @@ class AssociatorNode(StageNode):
 
     def _on_match(self, match: Match) -> None:
         cue, associator = match.modality, self._associator
-        self._heard[cue] = time.monotonic()
+        self._heard[cue], self._revisions[cue] = time.monotonic(), match.revision
         self._keeper.hear(learner_node(cue), cue, match.revision)
         try:
             recalls, events = associator.observe(match)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from commands import msoinn
-from rig import APART, SETTINGS, open_rig, picture
+from rig import APART, NODES, SETTINGS, open_rig, picture
 
 from msoinn_ros.client import Client, MsoinnError
 from msoinn_ros.processes import running
@@ -107,6 +107,19 @@ def test_nodes_that_start_in_observe_mode_link_recall_and_forbid_motion(ros, tmp
         assert (learnt.reason, learnt.pose["shoulder"]) == ("observed", 1)
         assert rig.recall("stop").position[0] == 1
         assert rig.client.set_mode("recall") == "recall mode"
+
+
+def test_healthy_nodes_are_not_ready_until_the_associator_hears_the_arm(ros, tmp_path):
+    with open_rig(tmp_path, groups=()) as rig:
+        rig.start(*(node for node in NODES if node != "arm_learner"))
+        astray = ["--ros-args", "-r", "msoinn/arm/matches:=elsewhere"]
+        with running([*rig.command("arm_learner"), *astray]):
+            rig.wait_until_said("arm_learner", "matching")
+            rig.wait_until_said("associator", "nothing in view")
+            rig.watch(1.5)  # so that all have reported again
+            assert not rig.client.is_ready()
+        rig.start("arm_learner")
+        rig.wait_until_ready()
 
 
 def test_misuse_and_silence_raise_plain_errors(ros):
